@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from earmark.errors import InputError
 from earmark.languages import code_of
 from earmark.languages.tokens import HAN, is_unspaced
 from earmark.languages.zh import simplified
+from earmark.scoring.porter import porter_stem
 
 _HAN = re.compile(f"[{HAN}]")
 
@@ -24,14 +25,6 @@ class Score(NamedTuple):
     precision: float
     recall: float
     f: float
-
-
-@cache
-def _porter() -> Callable[[str], str]:
-    """NLTK's variant of Porter's stemmer, which published English figures use; Snowball's differs on many words."""
-    from nltk.stem.porter import PorterStemmer
-
-    return lru_cache(maxsize=1 << 16)(PorterStemmer().stem)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -49,8 +42,7 @@ def rouge_tokens(text: str, language: str | None) -> list[str]:
     tokens = "".join(map(_spelt, text)).split()
     if code_of(language or "") != "en":
         return tokens
-    stem = _porter()
-    return [stem(token) if len(token) > 3 else token for token in tokens]
+    return [porter_stem(token) if len(token) > 3 else token for token in tokens]
 
 
 def _score(shared: int, ours: int, theirs: int) -> Score:
