@@ -22,7 +22,7 @@ class OutputError(EarmarkError, OSError):
 
 
 def one_line(error: BaseException) -> str:
-    """Any error as a line for the user, with no control character to act on their terminal."""
+    """Any error as a line for the user."""
     if isinstance(error, EarmarkError):
         text = str(error)
     elif isinstance(error, OSError) and error.strerror:
@@ -31,4 +31,9 @@ def one_line(error: BaseException) -> str:
         text = "out of memory"
     else:
         text = f"unexpected {type(error).__name__}: {error} (EARMARK_DEBUG=1 shows where)"
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """With no control character to act on the user's terminal."""
     return "".join(character if character.isprintable() else " " for character in text)

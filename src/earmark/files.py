@@ -17,6 +17,17 @@ def cache_folder() -> Path:
     return Path(os.environ.get("EARMARK_CACHE") or user_cache_path("earmark"))
 
 
+def files_in(path: Path) -> list[Path]:
+    """The file itself, or a folder's files at any depth, in order. What is hidden is passed over."""
+    if not path.is_dir():
+        return [path]
+    found = []
+    for parent, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(filter(Path.is_file, found))
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary name, with the same suffix, that becomes `path` when the block ends without an error."""

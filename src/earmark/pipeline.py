@@ -5,16 +5,17 @@ A source is a `Transcript`, or the path of a recording or of a transcript in any
 
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from earmark import formats
 from earmark.errors import InputError, OptionError
-from earmark.languages import spoken_language
+from earmark.languages import language_of
+from earmark.meanwhile import meanwhile
 from earmark.options import (
     LoadOptions,
     PunctuateOptions,
@@ -80,11 +81,7 @@ def check(
     from earmark.subtitles import check_cues
 
     check_options(options, StyleOptions)
-    cues = formats.read_cues(Path(path))
-    words = tuple(word for cue in cues for line in cue.lines for word in line)
-    return check_cues(
-        cues, _with_language(Transcript(words, language=language)).language, **chosen(options, StyleOptions)
-    )
+    return check_cues(formats.read_cues(Path(path)), language, **chosen(options, StyleOptions))
 
 
 def summarize(source: Source, **options: Unpack[SummarizeOptions]) -> "Summary":
@@ -121,13 +118,11 @@ def _punctuate(source: Source, options: Mapping[str, Any], keep_cues: bool = Fal
     return restore(_ready(transcript), heard=heard, keep_cues=keep_cues, **chosen(options, PunctuatorOptions))
 
 
-@contextmanager
-def _punctuator_loading(source: Source, options: Mapping[str, Any]) -> Iterator[None]:
-    """Load the punctuator on another core while a recording is heard. If that fails, its first use says why."""
-    with ThreadPoolExecutor(1) as pool:
-        if not isinstance(source, Transcript) and not options.get("text") and formats.is_media(source):
-            pool.submit(load_punctuator, str(options.get("punctuator") or DEFAULT))
-        yield
+def _punctuator_loading(source: Source, options: Mapping[str, Any]) -> AbstractContextManager[object]:
+    """Load the punctuator while a recording is heard. If that fails, its first use says why."""
+    if isinstance(source, Transcript) or options.get("text") or not formats.is_media(source):
+        return nullcontext()
+    return meanwhile(partial(load_punctuator, str(options.get("punctuator") or DEFAULT)))
 
 
 def _ready(transcript: Transcript) -> Transcript:
@@ -139,9 +134,7 @@ def _ready(transcript: Transcript) -> Transcript:
 
 
 def _with_language(transcript: Transcript) -> Transcript:
-    if transcript.language or not transcript.words:
-        return transcript
-    return replace(transcript, language=spoken_language(transcript.words))
+    return replace(transcript, language=language_of(transcript)) if transcript.words else transcript
 
 
 def _load(source: Source, options: Mapping[str, Any], speakers_by_default: bool = False) -> tuple[Transcript, bool]:
@@ -167,16 +160,25 @@ def _load(source: Source, options: Mapping[str, Any], speakers_by_default: bool 
 def _recognized(media: Path, options: Mapping[str, Any]) -> Transcript:
     from earmark.audio.decoding import open_recording
     from earmark.audio.jingles import find_jingles, speechless
+    from earmark.audio.matching import read_sample
+    from earmark.audio.pitch import recording_contours
     from earmark.audio.speakers import check_speakers
-    from earmark.recognition import recognize
+    from earmark.audio.speech import speech_probabilities
+    from earmark.recognition import load_recognizer, recognize
 
     recording = open_recording(media)
     if options.get("speakers") != "off" and (voices := chosen(options, "speakers", "speaker_model")):
         check_speakers(recording, **voices)
     samples = [Path(path) for path in options.get("jingle") or ()]
-    jingles = find_jingles(recording, samples)
+    for sample in samples:
+        read_sample(sample)  # a bad one must not wait for a model's download
+    with meanwhile(partial(find_jingles, recording, samples)) as finding:
+        load_recognizer(**chosen(options, "model"))
+        speech_probabilities(recording)
+    jingles = finding.result()
     skip = speechless(recording, jingles, samples)
-    transcript = recognize(recording, skip=skip, **chosen(options, "model", "language", "prompt", "hotwords"))
+    with meanwhile(partial(recording_contours, recording)):  # the recording keeps them for the later stages
+        transcript = recognize(recording, skip=skip, **chosen(options, "model", "language", "prompt", "hotwords"))
     if not transcript.words:
         log.warning("%s: no speech found", media)
     return replace(transcript, audio=media.resolve(), jingles=tuple(jingles))

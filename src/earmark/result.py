@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from earmark.files import write_text
+from earmark.meanwhile import meanwhile
 from earmark.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -28,15 +29,14 @@ class Result:
 
         files = {ending: Path(path, f"{self.stem}.{ending}") for ending in ENDINGS}
         self.transcript.save(files["json"])  # first, since the rest can be made again from it
-        self.transcript.save(files["txt"])
-        self.subtitles.save(files["srt"])
-        self.subtitles.save(files["vtt"])
-        self.summary.save(files["summary.md"])
         audio = self.transcript.audio
-        if audio and self.summary.sentences:
-            self.summary.save(files["digest.mp3"])
-        else:
-            del files["digest.mp3"]
-        media = Path(os.path.relpath(audio, Path(path).resolve())).as_posix() if audio else None
-        write_text(files["html"], render_page(self.transcript, self.summary, title=self.stem, media=media))
-        return list(files.values())
+        playable = audio and self.summary.sentences
+        with meanwhile(lambda: self.summary.save(files["digest.mp3"]) if playable else None) as digest:
+            self.transcript.save(files["txt"])
+            self.subtitles.save(files["srt"])
+            self.subtitles.save(files["vtt"])
+            self.summary.save(files["summary.md"])
+            media = Path(os.path.relpath(audio, Path(path).resolve())).as_posix() if audio else None
+            write_text(files["html"], render_page(self.transcript, self.summary, title=self.stem, media=media))
+        digest.result()
+        return [file for ending, file in files.items() if playable or ending != "digest.mp3"]

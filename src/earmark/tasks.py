@@ -8,17 +8,15 @@ from typing import Any
 from earmark import formats, pipeline
 from earmark.errors import OptionError
 from earmark.files import write_text
+from earmark.formats.writing import CUE_WRITERS, DIGEST_FORMATS
 from earmark.result import ENDINGS
 from earmark.transcript import Transcript
 
-CUE_FORMATS = ("srt", "vtt", "ass", "ttml")
-_TRANSCRIPT_FORMATS = ("txt", "json", "md", *CUE_FORMATS, "ctm", "textgrid")
-DIGEST_FORMATS = ("mp3", "m4a", "opus", "ogg", "flac", "wav")
 FORMATS = {  # the first is the default
-    "transcribe": _TRANSCRIPT_FORMATS,
-    "punctuate": _TRANSCRIPT_FORMATS,
-    "convert": ("json", *(name for name in _TRANSCRIPT_FORMATS if name != "json")),
-    "subtitle": CUE_FORMATS,
+    "transcribe": formats.FORMATS,
+    "punctuate": formats.FORMATS,
+    "convert": ("json", *(name for name in formats.FORMATS if name != "json")),
+    "subtitle": tuple(CUE_WRITERS),
     "live": ("txt", "json", "srt", "vtt"),
     "summarize": ("md", "json", "txt", "vtt", "chapters", *DIGEST_FORMATS),
 }
@@ -86,7 +84,7 @@ def render(command: str, source: pipeline.Source, format: str, options: Mapping[
         return pipeline.subtitle(source, **options).render(format)
     if command == "convert":
         return formats.render_transcript(pipeline.load(source, **options), format)
-    if format not in CUE_FORMATS:
+    if format not in CUE_WRITERS:
         return formats.render_transcript(pipeline.punctuate(source, **options), format)
     if command == "punctuate" and not isinstance(source, Transcript) and formats.is_subtitles(source):
         return formats.render_transcript(pipeline.punctuate(source, keep_cues=True, **options), format)

@@ -6,9 +6,9 @@ from factories import ROOT
 
 SOURCE = ROOT / "src" / "earmark"
 # From the bottom up.
-ORDER = """errors progress runtime files model_files transcript languages invented repair turns formats audio
-recognition punctuation subtitles summary scoring page options result live pipeline training
-tasks batch web cli __main__""".split()
+ORDER = """errors progress runtime meanwhile files arrays array_files model_files transcript languages invented
+repair turns formats audio recognition punctuation subtitles summary scoring page options result live pipeline
+training tasks batch web cli __main__""".split()
 
 
 def imports():

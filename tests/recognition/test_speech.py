@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.audio.decoding import RATE
-from earmark.audio.speech import STEP, SpeechDetector, find_speech, speech_spans, without
+from earmark.audio.speech import STEP, SpeechDetector, speech_probabilities, speech_spans, without
 from earmark.recognition.windows import pack, steps_of
 from earmark.transcript import Span
 
@@ -13,7 +13,7 @@ quick = settings(derandomize=True, max_examples=40, deadline=None)
 
 @pytest.mark.parametrize("gain", [1, 0.01])
 def test_speech_is_found_between_silences(opening, recorded, gain):
-    [span] = find_speech(recorded(np.pad(opening * gain, 3 * RATE)), min_pause=1)
+    [span] = speech_spans(speech_probabilities(recorded(np.pad(opening * gain, 3 * RATE))), min_pause=1)
     assert span[:2] == pytest.approx((3.1, 2.8 + len(opening) / RATE), abs=0.3)
 
 

@@ -23,9 +23,7 @@ def test_english_equals_rouge_score(summary, reference):
         assert tuple(ours) == pytest.approx(tuple(theirs[name]))
 
 
-STEMS = (
-    "a ag y hop hopp fizz fall sky toy syzyg rel gener feud agr geo bl controll r2 sens ow cav conflat".split()
-)
+STEMS = "a ag y hop hopp fizz fall sky toy syzyg rel gener feud agr geo bl controll r2 sens ow cav conflat".split()
 ENDINGS = """s es ies ied ed eed ing y e l at iz al alli ational tional enci izer bli entli eli ousli fulli logi
 ization ator iveness aliti biliti icate ative alize ical ful ness ance er ible ement ment ent sion tion ion ou
 ism iti ive ly""".split()

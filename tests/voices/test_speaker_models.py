@@ -66,8 +66,8 @@ def test_unusable_models_are_refused_in_one_line(bulletin, tmp_path):
 
 
 def test_weights_of_a_newer_format_are_refused(tmp_path):
-    save_file(load_file(voiceprints.SHIPPED) | {"format": np.array([2])}, tmp_path / "new")
-    with pytest.raises(ModelError, match="newer format"):
+    save_file(load_file(voiceprints.SHIPPED), tmp_path / "new", {"earmark": "2", "kind": "network"})
+    with pytest.raises(ModelError, match="upgrade earmark"):
         Network(tmp_path / "new")
 
 

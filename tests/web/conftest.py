@@ -43,7 +43,7 @@ class Client(httpx.Client):
 
 @contextmanager
 def running(folder, **settings):
-    app = create_app(Settings(data_dir=folder, models={"model": "tiny", "punctuator": "maxent"}, **settings))
+    app = create_app(Settings(data_dir=folder, **{"models": {"model": "tiny", "punctuator": "maxent"}} | settings))
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

@@ -164,6 +164,15 @@ def test_a_playlist_opens_no_file_and_no_address(server, meeting_json, speech, t
             listener.accept()
 
 
+def test_a_damaged_model_is_named_in_the_log_and_not_to_the_client(start_server, tmp_path, caplog):
+    (tmp_path / "secret").mkdir()
+    (tmp_path / "secret" / "model.json").write_text('{"earmark": 1, "kind": "maxent"}')
+    server = start_server(models={"punctuator": str(tmp_path / "secret")})
+    answer = server.post("/v1/punctuate", data={"text": "good evening to you all"})
+    assert answer.status_code == 500 and "its log says" in answer.text and "secret" not in answer.text
+    assert "secret" in caplog.text
+
+
 def test_a_files_name_is_only_shown(start_server, tmp_path):
     server = start_server()
     job = server.finish_job('../../../escaped".html', "Hello there.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark.audio.decoding import Samples, open_recording
+from earmark.audio.decoding import Recording, Samples
 from earmark.audio.music import BINS, WINDOW, partials
 from earmark.audio.spectra import FRAME, HOP, Floats, Stepper, moving_mean, power_spectra
 from earmark.errors import InputError
@@ -30,7 +30,7 @@ def _detail(samples: Samples) -> Floats:
 
 def read_sample(path: Path) -> Samples:
     """A jingle without the silence around it."""
-    recording = open_recording(path)
+    recording = Recording(path)  # not through the cache, where it would displace the recording itself
     if recording.duration > SECONDS[1]:
         raise InputError(f"the jingle {path} is longer than {SECONDS[1]:.0f} s: cut it down to the jingle itself")
     samples = recording.samples()

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from earmark.array_files import map_arrays
 from earmark.audio.spectra import Floats
-from earmark.errors import ModelError
 
-FORMAT = 1
+KIND = "network"
 ENTRY_TAPS = 6  # frames that the first layer reads, centred on each pair of frames
 
 
@@ -28,15 +28,7 @@ class Network:
     """An entry layer, residual blocks of three taps, a wide layer and a linear output."""
 
     def __init__(self, path: Path) -> None:
-        from safetensors import SafetensorError
-        from safetensors.numpy import load_file
-
-        try:
-            stored = load_file(path)
-        except (OSError, SafetensorError) as error:
-            raise ModelError(f"cannot read the model {path}: install earmark again") from error
-        if stored["format"][0] > FORMAT:
-            raise ModelError(f"{path} is of a newer format: upgrade earmark")
+        stored = map_arrays(path, KIND)[0]
         self._gaps: list[int] = stored["gaps"].tolist()
         self._layers = [
             (stored[f"{n}.weight"].astype(np.float32), stored[f"{n}.bias"].astype(np.float32))

@@ -76,8 +76,7 @@ def recording_contours(recording: Recording) -> Contours:
         kept = slice(margin * FRAME_RATE, (margin + _BLOCK) * FRAME_RATE)
         pitch.append(block.pitch[kept])
         energy.append(block.energy[kept])
-        if recording.duration > 1800:
-            progress.report("Tracking pitch", min(start + _BLOCK, recording.duration), recording.duration)
+        progress.report("Tracking pitch", min(start + _BLOCK, recording.duration), recording.duration)
     contours = Contours(np.concatenate(pitch), np.concatenate(energy))
     contours.pitch.flags.writeable = contours.energy.flags.writeable = False  # the stages share them
     return _known.setdefault(recording, contours)

@@ -77,10 +77,6 @@ def speech_spans(probabilities: Samples, *, min_pause: float = 0.2) -> list[Span
     return spans
 
 
-def find_speech(recording: Recording, *, min_pause: float = 0.2) -> list[Span]:
-    return speech_spans(speech_probabilities(recording), min_pause=min_pause)
-
-
 def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
     """What is left of `spans`, which are in order and apart, outside the `holes`, which need be neither."""
     waiting, left = sorted(holes, reverse=True), []

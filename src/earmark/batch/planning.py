@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from earmark.errors import InputError, OutputError
+from earmark.files import files_in
 from earmark.tasks import Task
 
 _NOT_SPEECH = (
@@ -43,10 +44,8 @@ def _files(given: Path, output: Path | None) -> Iterator[tuple[Path, Path]]:
     inside = written if written and written.is_relative_to(given.resolve()) else None
     paths = [
         path
-        for path in sorted(given.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(given).parts)
-        and not (mimetypes.guess_type(path.name)[0] or "").startswith(_NOT_SPEECH)
+        for path in files_in(given)
+        if not (mimetypes.guess_type(path.name)[0] or "").startswith(_NOT_SPEECH)
         and not (inside and path.resolve().is_relative_to(inside))
     ]
     if not paths:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from earmark.errors import EarmarkError, one_line
+from earmark.errors import printable
 from earmark.progress import listening
 
 PATIENCE = 1.0  # seconds of work before a bar appears
@@ -15,7 +15,7 @@ LOG_SECONDS = 15.0  # between lines of progress, where there is no terminal
 
 
 def say(message: str) -> None:
-    print(f"earmark: {one_line(EarmarkError(message))}", file=sys.stderr, flush=True)
+    print(f"earmark: {printable(message)}", file=sys.stderr, flush=True)
 
 
 class _Notices(logging.Handler):

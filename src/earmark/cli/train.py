@@ -50,7 +50,7 @@ def train(
     unused: dict[str, object] = {"--data": data and not recipe, "--minutes": minutes and kind != "neural"}
     if recipe or kind == "neural":
         unused |= {"--audio": audio, "--reference": reference, "--fresh": fresh}
-    if recipe and kind == "maxent":
+    if recipe:
         unused |= {"--language": language}
     if option := next((name for name, given in unused.items() if given), None):
         raise OptionError(f"{option} has no use with --kind {kind} and {'a' if recipe else 'no'} --recipe")

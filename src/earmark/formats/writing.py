@@ -19,6 +19,7 @@ CUE_WRITERS: dict[str, Callable[[Sequence[Cue], Look], str]] = {
 _TIMED_WRITERS: dict[str, Callable[[Transcript], str]] = {"ctm": nist.write_ctm, "textgrid": textgrid.write}
 _WRITERS: dict[str, Callable[[Transcript], str]] = {"txt": text.write, "md": markdown.write, "json": native.write}
 FORMATS = (*_WRITERS, *CUE_WRITERS, *_TIMED_WRITERS)
+DIGEST_FORMATS = ("mp3", "m4a", "opus", "ogg", "flac", "wav")  # of sound; `summary.digest` writes them
 _STREAMS = {"srt": ("", srt.write_cue), "vtt": (vtt.HEADER, vtt.write_cue)}
 _OTHER_NAMES = {"text": "txt", "markdown": "md", "webvtt": "vtt", "dfxp": "ttml", "xml": "ttml"}
 

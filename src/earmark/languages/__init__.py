@@ -8,7 +8,7 @@ from earmark.languages.language import Language
 from earmark.languages.pt import PORTUGUESE
 from earmark.languages.tokens import word_key
 from earmark.languages.zh import MANDARIN
-from earmark.transcript import Word
+from earmark.transcript import Transcript, Word
 
 LANGUAGES = {language.code: language for language in (ENGLISH, PORTUGUESE, MANDARIN)}
 # With more candidates, odd English is taken for a rare language.
@@ -29,6 +29,11 @@ def language_for(tag: str | None) -> Language:
     """An unknown language has Western marks and empty word lists."""
     code = code_of(tag or "und")
     return LANGUAGES.get(code) or Language(code, code)
+
+
+def language_of(transcript: Transcript) -> str:
+    """The tag that it states, or else that of its words."""
+    return transcript.language or spoken_language(transcript.words)
 
 
 def spoken_language(words: Sequence[Word]) -> str:

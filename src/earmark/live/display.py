@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import TextIO
 
-from earmark.errors import EarmarkError, one_line
+from earmark.errors import printable
 from earmark.formats import cue_header, render_cue
 from earmark.formats.whisper import segment_object
 from earmark.subtitles.styles import width
@@ -62,7 +62,7 @@ class RollingView(CueWriter):
             if line and (word.speaker != line[-1].speaker or width(join_words([*line, word])) > self._columns):
                 self._lines.append([])
             self._lines[-1].append(word)
-        top, bottom = (one_line(EarmarkError(join_words(line))) for line in self._lines)
+        top, bottom = (printable(join_words(line)) for line in self._lines)
         self._write(f"\r\x1b[A\x1b[2K{top}\n\x1b[2K{bottom}")
 
     def cue(self, cue: Cue) -> None:

@@ -52,7 +52,7 @@ class Listener:
         self._jingles = JingleFinder(jingle)
         self._voices = None if speakers == "off" else SpeakerTracker(speakers=speakers, speaker_model=speaker_model)
         self._recognizer, self._speech, self._agreement = load_recognizer(model), SpeechDetector(), Agreement()
-        self._language, self._prompt = language, f"{hotwords} {prompt}"
+        self._language, self._prompt = language, self._recognizer.vocabulary.hint(prompt, hotwords)
         self._earlier: deque[Word] = deque(maxlen=24)  # what was said before the buffer
         self._audio = np.zeros(0, np.float32)  # the last KEPT seconds
         self._samples = self._steps = 0  # counted from the stream's start

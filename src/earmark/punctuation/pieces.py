@@ -11,7 +11,7 @@ from tokenizers.models import Unigram
 
 from earmark.languages.tokens import is_unspaced, needs_space
 
-START, PAD, END, UNKNOWN = range(4)  # XLM-R's special pieces
+START, END, UNKNOWN = 0, 2, 3  # XLM-R's special pieces
 _WORD_START = "▁"
 _LONGEST_WORD = 40  # characters; the rest of an address says nothing about the mark after it
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark.arrays import numbered
 from earmark.transcript import Word
 
 Values = NDArray[np.float64]
@@ -12,8 +13,7 @@ Indexes = NDArray[np.intp]
 
 
 def speaker_numbers(words: Sequence[Word]) -> Indexes:
-    numbers: dict[str | None, int] = {}
-    return np.array([numbers.setdefault(word.speaker, len(numbers)) for word in words], np.intp)
+    return numbered(word.speaker for word in words)[0]
 
 
 def word_times(words: Sequence[Word]) -> tuple[Values, Values]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from earmark.arrays import ranges
 from earmark.punctuation.prosody_statistics import Indexes, Values, group_quantiles, shifted
 
 _LEAP = 5.0  # semitones between two frames that no voice makes
@@ -28,8 +29,7 @@ class Stretches(NamedTuple):
 
     def frames(self) -> tuple[Indexes, Indexes]:
         """All their frames in order, and the stretch that each belongs to."""
-        owners = np.repeat(np.arange(len(self.first)), self.sizes)
-        return np.arange(len(owners)) + (self.stop - np.cumsum(self.sizes))[owners], owners
+        return ranges(self.first, self.sizes), np.repeat(np.arange(len(self.first)), self.sizes)
 
     def narrowed(self, wanted: NDArray[np.bool_]) -> "Stretches":
         """From the first to the last wanted frame of each; one that has none stays as it is."""

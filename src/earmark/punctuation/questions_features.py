@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark.arrays import ranges
 from earmark.languages.ngrams import Columns, Hashes, Indexes
 from earmark.languages.weights import Floats, Weights, summed_logits
 
@@ -50,7 +51,7 @@ def sentence_features(columns: Columns, first: Indexes, last: Indexes, ahead: In
     for stretch in STRETCHES:
         start, stop = stretch.bounds(first, last)
         owner = np.repeat(np.arange(len(first)), stop - start)
-        at = np.arange(len(owner)) + (stop - np.cumsum(stop - start))[owner]
+        at = ranges(start, stop - start)
         hashes.append(columns.features(stretch.templates, at, (last + ahead)[owner] - at).T.ravel())
         owners.append(np.repeat(owner, len(stretch.templates)))
     owner = np.concatenate(owners)

@@ -49,7 +49,7 @@ def folder_of(source: str | Path) -> Path:
     """The model's files, from the disk if they are there."""
     folder = source if isinstance(source, Path) else _cached(source) or _download(source)
     if lacking := _lacking(folder):
-        raise ModelError(f"{source} is not a whole Whisper model: it lacks {' and '.join(lacking)}")
+        raise ModelError(f"{source} is not a whole model: it lacks {' and '.join(lacking)}")
     return folder
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from earmark import formats
 from earmark.errors import InputError, OptionError
-from earmark.languages import spoken_language
+from earmark.languages import language_of
 from earmark.languages.tokens import split_words
 from earmark.scoring.comparison import Comparison, compare
 from earmark.scoring.rouge import Score, score_rouge
@@ -25,7 +25,7 @@ def score(
     total = Comparison()
     for one, other in _pairs(reference, hypothesis):
         truth = _transcript(one)
-        total += compare(truth, _transcript(other), language or _language_of(truth), keep_fillers=keep_fillers)
+        total += compare(truth, _transcript(other), language or language_of(truth), keep_fillers=keep_fillers)
     if not total.words.reference:
         log.warning("the reference has no words, so no rate can be worked out")
     elif total.words.wer > 0.8:
@@ -38,11 +38,7 @@ def score_summary(references: Sequence[Source], summary: Source, *, language: st
     if isinstance(references, Transcript | str | PathLike):
         raise OptionError("references takes a list")
     theirs, ours = [_summary(reference) for reference in references], _summary(summary)
-    return score_rouge(ours.text, [one.text for one in theirs], language or _language_of([*theirs, ours][0]))
-
-
-def _language_of(transcript: Transcript) -> str:
-    return transcript.language or spoken_language(transcript.words)
+    return score_rouge(ours.text, [one.text for one in theirs], language or language_of([*theirs, ours][0]))
 
 
 def _transcript(source: Source) -> Transcript:

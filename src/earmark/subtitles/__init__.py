@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from earmark.files import write_text
-from earmark.subtitles.checking import Fault, check_cues, language_of
+from earmark.languages import language_of
+from earmark.subtitles.checking import Fault, check_cues
 from earmark.subtitles.styles import Style, style_for
 from earmark.transcript import Cue, Transcript
 
@@ -43,7 +44,7 @@ class Subtitles:
 
 def make_subtitles(transcript: Transcript, **options: Any) -> Subtitles:
     """Cut punctuated words into timed cues. The options are `style` and the limits that `Style` names."""
-    language = transcript.language or language_of(transcript.words)
+    language = language_of(transcript)
     style = style_for(language, **options)
     if not transcript.words:
         return Subtitles((), transcript.language, style)

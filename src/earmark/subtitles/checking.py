@@ -26,7 +26,7 @@ class Fault(NamedTuple):
 
 def check_cues(cues: Sequence[Cue], language: str | None = None, **options: Any) -> list[Fault]:
     """Every broken limit, in the cues' order. The options are `style_for`'s; without a language the text tells it."""
-    language = language or language_of([word for cue in cues for line in cue.lines for word in line])
+    language = language or spoken_language([word for cue in cues for line in cue.lines for word in line])
     style = style_for(language, **options)
     # A file does not say its frame rate, so unless told, accept the two frames of any rate from 24 to 30.
     least_gap = style.min_gap * (1 if style.frame_rate or options.get("min_gap") is not None else 24 / 30)
@@ -37,10 +37,6 @@ def check_cues(cues: Sequence[Cue], language: str | None = None, **options: Any)
         found += _gap_faults(following.start - cue.end, least_gap, style) if following else ()
         faults += [Fault(number, cue.start, rule, detail) for rule, detail in found]
     return faults
-
-
-def language_of(words: Sequence[Word]) -> str:
-    return spoken_language(words)
 
 
 def _count_words(line: Sequence[Word], text: str, style: Style) -> int:

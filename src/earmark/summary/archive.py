@@ -1,28 +1,19 @@
 """Reading a user's folder into an index."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from earmark import formats, progress
 from earmark.errors import InputError, OutputError
+from earmark.files import files_in
 from earmark.languages import code_of, detect_language
 from earmark.languages.tokens import split_words, word_key
 from earmark.summary.collection import build_index, is_index
 
 _BATCH = 1 << 20  # characters read before any is counted, so that each job keeps the processor's cache
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 30, 1000  # to tell the language by
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = (
-            Path(parent, name) for name in sorted(names) if not name.startswith(".") and not name.endswith(".index")
-        )
-        yield from filter(Path.is_file, paths)
 
 
 def _texts(files: Sequence[Path]) -> Iterator[str]:
@@ -48,7 +39,7 @@ def index_folder(folder: Path, output: Path, language: str | None = None) -> int
         raise InputError(f"{folder} is not a folder: name one that holds texts or transcripts")
     if output.exists() and not is_index(output):
         raise OutputError(f"{output} is not an index, and would be overwritten: choose another --output")
-    texts = _texts(list(_files(folder)))
+    texts = _texts([file for file in files_in(folder) if file.suffix != ".index"])
     sample = list(islice(filter(str.strip, texts), _SAMPLE_TEXTS))
     if not sample:
         raise InputError(f"{folder} holds no text or transcript; recordings must be transcribed first")

@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.budget import default_words
 from earmark.summary.chapters import chapter_edges
 from earmark.summary.coverage import Coverage

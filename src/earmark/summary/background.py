@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from earmark.array_files import map_arrays
+from earmark.arrays import Array
 from earmark.files import SHIPPED_MODELS
 from earmark.languages import LANGUAGES
-from earmark.summary.arrays import Array, map_arrays
 from earmark.summary.terms import find_hashes
 
 KIND = "background model"

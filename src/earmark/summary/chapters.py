@@ -6,9 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array, times_seen
 from earmark.summary.document import Document
-from earmark.summary.matrix import times_seen
 from earmark.transcript import Mark
 
 MOST_CHAPTERS = 30  # beside those that jingles make

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import eye_array
 from scipy.special import logsumexp
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.document import Document
 from earmark.summary.likelihood import lifts, likelihood_by
 from earmark.summary.matrix import Matrix, Sparse

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from earmark.array_files import map_arrays, save_arrays
+from earmark.arrays import Array, ranges
 from earmark.errors import InputError, ModelError, OptionError
-from earmark.summary.arrays import Array, map_arrays, save_arrays
 from earmark.summary.background import background_of
 from earmark.summary.document import Document
 from earmark.summary.feedback import Feedback
 from earmark.summary.likelihood import lift
-from earmark.summary.matrix import Matrix, Sparse, ranges
+from earmark.summary.matrix import Matrix, Sparse
 from earmark.summary.retrieval import longest_postings, top_matches
 from earmark.summary.settings import Settings
 from earmark.summary.terms import TermCounter, find_hashes, hashes_of

@@ -6,10 +6,10 @@ at least once, at least twice, and so on. A sentence gains the chances that the 
 
 import numpy as np
 
+from earmark.arrays import Array, numbered, ranges, times_seen
 from earmark.languages.tokens import is_unspaced
-from earmark.summary.arrays import Array
-from earmark.summary.document import Document, numbered
-from earmark.summary.matrix import Matrix, ranges, times_seen
+from earmark.summary.document import Document
+from earmark.summary.matrix import Matrix
 
 PLAIN_PAIR = 0.7  # the worth of a pair of function words
 

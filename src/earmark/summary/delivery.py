@@ -5,7 +5,7 @@ No corpus at hand has both recordings and people's extracts, so these weights ar
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.document import Document
 from earmark.summary.features import standardised
 

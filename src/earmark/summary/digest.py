@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from earmark import progress
 from earmark.audio.decoding import RATE, Recording, Samples, open_media, open_recording, timed_frames
 from earmark.errors import InputError, OutputError
 from earmark.files import replacing
@@ -91,11 +92,13 @@ def _faded(blocks: Iterable[Samples], skip: int, length: int, fade: int) -> Iter
 
 def _sound(frames: Iterable[tuple[float, Any]], cuts: Sequence[Span], rate: int) -> Iterator[Samples]:
     for number, needed in groupby(_frames_in(frames, cuts), lambda item: item[0]):
+        progress.report("Cutting the digest", number, len(cuts))
         (start, end, _), (_, time, frame) = cuts[number], next(needed)
         if number:
             yield np.zeros(round(GAP * rate), np.float32)
         blocks = _mono(chain([frame], (frame for _, _, frame in needed)), rate)  # noqa: B031
         yield from _faded(blocks, round((start - time) * rate), round((end - start) * rate), round(FADE * rate))
+    progress.report("Cutting the digest", len(cuts), len(cuts))
 
 
 def save_digest(transcript: Transcript, sentences: Sequence[Sentence], path: Path) -> None:

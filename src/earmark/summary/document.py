@@ -1,28 +1,20 @@
 """A transcript as the summarisers see it: candidate sentences, their tokens, and one sentence-by-term matrix."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import TypeVar
 
 import numpy as np
 
-from earmark.languages import code_of, detect_language, language_for
+from earmark.arrays import Array, numbered, ranges, sum_by
+from earmark.languages import code_of, language_for, language_of
 from earmark.languages.tokens import word_count, word_key
-from earmark.summary.arrays import Array
 from earmark.summary.background import background_of
-from earmark.summary.matrix import Matrix, ranges, sum_by
+from earmark.summary.matrix import Matrix
 from earmark.summary.terms import hashes_of, is_content, stem_of, tokens_of
 from earmark.transcript import Segment, Transcript, Word, segment_over
 
-T = TypeVar("T", bound=Hashable)
 FEWEST_TOKENS, FEWEST_TERMS = 5, 2
-
-
-def numbered(items: Iterable[T]) -> tuple[Array, list[T]]:
-    """Each item's number, and the distinct items in order of first appearance."""
-    ids: dict[T, int] = {}
-    return np.array([ids.setdefault(item, len(ids)) for item in items], np.intp), list(ids)
 
 
 def _trusted(words: Sequence[Word], segment: Segment) -> Segment:
@@ -45,7 +37,7 @@ class Document:
         self.indexes = [index for index, segment in enumerate(segments) if segment.stop > segment.first]
         self.sentences = [segments[index] for index in self.indexes]
         self.size = len(self.sentences)
-        self.code = code_of(transcript.language or detect_language([word_key(word.text) for word in words]))
+        self.code = code_of(language_of(transcript))
         self.language = language_for(self.code)
 
         spans = np.array([sentence[:2] for sentence in self.sentences], np.intp).reshape(-1, 2)

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array, sum_by, times_seen
 from earmark.summary.document import Document
 from earmark.summary.graphs import markov_random_walk
 from earmark.summary.likelihood import likelihood_by
-from earmark.summary.matrix import sum_by, times_seen
 from earmark.summary.settings import Settings
 from earmark.summary.vector_space import vsm
 from earmark.transcript import Mark

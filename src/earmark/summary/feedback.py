@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.likelihood import lifts
 from earmark.summary.matrix import Matrix, Sparse
 from earmark.summary.settings import Settings

@@ -4,8 +4,8 @@ import logging
 
 import numpy as np
 
+from earmark.arrays import Array
 from earmark.languages.tokens import split_words, word_key
-from earmark.summary.arrays import Array
 from earmark.summary.document import Document
 from earmark.summary.selection import unit_range
 from earmark.summary.terms import is_content, stem_of, tokens_of

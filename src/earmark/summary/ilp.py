@@ -6,7 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.budget import Budget
 from earmark.summary.document import Document
 from earmark.summary.selection import Ranking

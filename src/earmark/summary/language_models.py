@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.collection import Collection
 from earmark.summary.document import Document
 from earmark.summary.feedback import Feedback

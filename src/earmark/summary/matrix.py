@@ -6,28 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array, ranges, sum_by
 
 Sparse = Any  # scipy.sparse.csr_array, for products of two matrices
-
-
-def sum_by(groups: Array, values: Array, size: int) -> Array:
-    """The sum of the values in each of `size` groups."""
-    return np.bincount(groups, values, size).astype(float, copy=False)
-
-
-def ranges(starts: Array, lengths: Array) -> Array:
-    """The runs start, start + 1, ... of these lengths, joined."""
-    indexes: Array = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
-    return indexes
-
-
-def times_seen(ids: Array) -> Array:
-    """For each entry, how many equal ones come before it."""
-    order = np.argsort(ids, kind="stable")
-    seen = np.empty(len(ids), np.intp)
-    seen[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
-    return seen
 
 
 @dataclass(frozen=True)

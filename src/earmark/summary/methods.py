@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from earmark.arrays import Array
 from earmark.summary import graphs, selection, vector_space
-from earmark.summary.arrays import Array
 from earmark.summary.budget import Budget
 from earmark.summary.collection import Collection
 from earmark.summary.document import Document

@@ -11,8 +11,9 @@ from typing import Self
 
 import numpy as np
 
+from earmark.array_files import map_arrays, save_arrays
+from earmark.arrays import Array
 from earmark.files import SHIPPED_MODELS
-from earmark.summary.arrays import Array, map_arrays, save_arrays
 from earmark.summary.document import Document
 from earmark.summary.features import Features, sentence_features, share_before
 from earmark.summary.matrix import Matrix

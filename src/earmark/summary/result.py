@@ -7,16 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from earmark.arrays import Array
 from earmark.errors import OptionError
 from earmark.files import write_text
-from earmark.summary.arrays import Array
+from earmark.formats.writing import DIGEST_FORMATS
 from earmark.summary.chapters import chapter_edges
 from earmark.summary.document import Document
 from earmark.summary.likelihood import likelihood_by
 from earmark.summary.settings import Settings
 from earmark.transcript import Transcript, join_words
-
-_SOUND_FORMATS = ("mp3", "m4a", "opus", "ogg", "flac", "wav")
 
 
 class Sentence(NamedTuple):
@@ -110,7 +109,7 @@ class Summary:
     def save(self, path: str | PathLike[str]) -> None:
         """In the format that the file's name gives. A sound file's name gives the digest."""
         format = Path(path).suffix.lower().lstrip(".")
-        if format in _SOUND_FORMATS:
+        if format in DIGEST_FORMATS:
             from earmark.summary.digest import save_digest
 
             save_digest(self.transcript, self.sentences, Path(path))

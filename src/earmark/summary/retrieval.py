@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.matrix import Matrix, Sparse
 
 _MOST_PRODUCTS = 2e8  # multiplications in one search; beyond it the commonest terms keep only their best postings

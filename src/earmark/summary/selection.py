@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from earmark.summary.arrays import Array
+from earmark.arrays import Array
 from earmark.summary.document import Document
 from earmark.summary.graphs import similarity_to
 

@@ -1,7 +1,6 @@
 """Words to the terms that summaries count: stems, or dictionary words in Mandarin."""
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -10,10 +9,11 @@ from itertools import pairwise
 import numpy as np
 import Stemmer
 
+from earmark.arrays import Array
 from earmark.languages import language_for
+from earmark.languages.ngrams import hash_of
 from earmark.languages.tokens import is_unspaced, split_words, word_key
 from earmark.languages.zh import dictionary_words, simplified
-from earmark.summary.arrays import Array
 from earmark.transcript import Word
 
 _CLITIC = re.compile("'s$|-(?:se|me|te|nos|vos|lhes?|l?[oa]s?)$")
@@ -47,7 +47,7 @@ def is_content(key: str, code: str) -> bool:
 
 def hashes_of(terms: Iterable[str]) -> Array:
     """Stored tables know a term by its CRC-32, so that they can be searched without being loaded."""
-    return np.array([zlib.crc32(term.encode(errors="replace")) for term in terms], np.uint32)
+    return np.fromiter(map(hash_of, terms), np.uint32)
 
 
 def find_hashes(table: Array, hashes: Array) -> Array:

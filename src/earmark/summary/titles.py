@@ -6,10 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from earmark.arrays import Array, sum_by
 from earmark.languages.tagging import mandarin_words, tag
-from earmark.summary.arrays import Array
 from earmark.summary.document import Document
-from earmark.summary.matrix import sum_by
 from earmark.transcript import join_words
 
 _NOUNS = ("NOUN", "PROPN", "X")

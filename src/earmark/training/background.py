@@ -1,17 +1,16 @@
 """Count the shipped background models: python -m earmark.training.background DATA"""
 
 import argparse
-import json
-import lzma
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
+from earmark.array_files import save_arrays
 from earmark.files import SHIPPED_MODELS
-from earmark.summary.arrays import save_arrays
 from earmark.summary.background import KIND, UNSEEN, background_path
 from earmark.summary.terms import TermCounter, hashes_of
+from earmark.training.corpora import read_rows
 
 CORPORA = {
     "en": ["en-audreytang", "en-changelog", "en-presidential", "en-whitehouse"],
@@ -23,10 +22,9 @@ MOST_IN_A_TEXT = 30  # a term said more often than this in one text is its subje
 
 def count_terms(path: Path, counter: TermCounter) -> Counter[int]:
     total: Counter[int] = Counter()
-    with lzma.open(path, "rt", encoding="utf-8") as lines:
-        for line in lines:
-            counts = Counter(counter.terms(json.loads(line)["text"]))
-            total.update({term: min(count, MOST_IN_A_TEXT) for term, count in counts.items()})
+    for row in read_rows(path):
+        counts = Counter(counter.terms(row["text"]))
+        total.update({term: min(count, MOST_IN_A_TEXT) for term, count in counts.items()})
     return total
 
 

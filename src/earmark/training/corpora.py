@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from earmark.errors import InputError
+from earmark.files import files_in
 from earmark.languages.tokens import needs_space, split_words
 from earmark.transcript import Segment, Transcript, Word
 
 Row = dict[str, Any]
 
-_CORPUS_KEYS = {"text", "tokens", "words", "cues"}
+_CORPUS_KEYS = {"text", "tokens", "words", "cues", "sentences"}
 _BEFORE_CLOSER = re.compile(r" (?=[.,;:!?…)\]»”%]|n't\b|['’](?:s|m|re|ve|ll|d)\b)|(?<=[(\[«“$]) ")
 _TAG = re.compile(r"<\w[^>\s]*>")  # a recogniser's <unk>
 
@@ -44,14 +45,6 @@ def _checked(row: object) -> Row:
 
 def is_corpus(path: Path) -> bool:
     return path.name.lower().endswith((".jsonl", ".jsonl.xz"))
-
-
-def files_in(path: Path) -> list[Path]:
-    """The file itself, or a folder's files at any depth, hidden ones aside."""
-    if not path.is_dir():
-        return [path]
-    found = (file for file in sorted(path.rglob("*")) if file.is_file())
-    return [file for file in found if not any(part.startswith(".") for part in file.relative_to(path).parts)]
 
 
 def read_texts(path: Path) -> list[str]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.languages.ngrams import Columns, Indexes
+from earmark.arrays import numbered
+from earmark.languages.ngrams import Columns
 from earmark.languages.tokens import word_key
 from earmark.languages.weights import Floats
 from earmark.punctuation.cases import Case, case_of
@@ -35,8 +36,8 @@ class Examples(NamedTuple):
 
 def examples_of(words: Sequence[Word], code: str, prosody: Floats | None = None) -> Examples:
     """Each distinct spelling and each distinct mark is looked at once."""
-    texts, text_ids = _numbered([word.text for word in words])
-    signs, sign_ids = _numbered([word.mark for word in words])
+    texts, text_ids = numbered([word.text for word in words])
+    signs, sign_ids = numbered([word.mark for word in words])
     keys = list(map(word_key, texts))
     units = units_of([keys[number] for number in text_ids.tolist()], code)
     kinds = np.array([Word("", sign).kind for sign in signs], np.int8)[sign_ids]
@@ -112,11 +113,6 @@ def _case_label(text: str) -> int:
         return NO_LABEL
     case = case_of(text.partition("'")[0] or text)
     return Case.CAPITAL if case == Case.MIXED else case
-
-
-def _numbered(items: list[str]) -> tuple[list[str], Indexes]:
-    numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
-    return list(numbers), np.fromiter(map(numbers.__getitem__, items), np.int64, len(items))
 
 
 def _joined_measures(parts: Sequence[Examples], kind: str, names: Sequence[str]) -> Measures:

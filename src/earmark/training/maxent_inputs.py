@@ -6,14 +6,15 @@ from itertools import chain
 from pathlib import Path
 
 from earmark.errors import InputError, OptionError
+from earmark.files import files_in
 from earmark.formats import is_media, load_transcript
-from earmark.languages import code_of, spoken_language
+from earmark.languages import code_of, language_of
 from earmark.languages.tokens import split_words
 from earmark.pipeline import load
 from earmark.progress import report
 from earmark.punctuation.maxent_model import MaxentModel
 from earmark.scoring.alignment import align_words, carry_marks, split_units
-from earmark.training.corpora import corpus_texts, files_in, is_corpus, read_rows, speech_of
+from earmark.training.corpora import corpus_texts, is_corpus, read_rows, speech_of
 from earmark.training.maxent import Source, train_maxent
 from earmark.training.maxent_examples import Examples, joined, spoken_examples
 from earmark.training.maxent_recipes import starting_model
@@ -41,10 +42,10 @@ def train_own(
     first = next(transcripts, None)
     if first is None:
         raise InputError("found no punctuated text to learn from; for a recogniser's bare words, give --reference")
-    code = code_of(language or _language_of(first[1]))
+    code = code_of(language or language_of(first[1]))
     parts: dict[bool, list[Examples]] = {False: [], True: []}
     for path, transcript in chain([first], transcripts):
-        if not language and len(transcript.words) > 200 and (other := _language_of(transcript)) != code:
+        if not language and len(transcript.words) > 200 and (other := code_of(language_of(transcript))) != code:
             raise InputError(f"{first[0]} seems to be in {code} and {path} in {other}: name one with --language")
         parts[transcript.timed].append(spoken_examples(transcript, code))
     sources = [_source(joined(found), spoken) for spoken, found in parts.items() if found]
@@ -57,10 +58,6 @@ def train_own(
 
 def _source(examples: Examples, spoken: bool) -> Source:
     return Source(examples, spoken, held_out=min(_MOST_HELD_OUT, len(examples.marks) // (3 if spoken else 10)))
-
-
-def _language_of(transcript: Transcript) -> str:
-    return code_of(transcript.language or spoken_language(transcript.words))
 
 
 def _punctuated(transcripts: Iterator[tuple[Path, Transcript]]) -> Iterator[tuple[Path, Transcript]]:

@@ -1,8 +1,6 @@
 """Fit the default summariser's ranker: python -m earmark.training.ranker DATA"""
 
 import argparse
-import json
-import lzma
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,14 +11,15 @@ from scipy.optimize import minimize
 from scipy.sparse import vstack
 from scipy.special import expit
 
+from earmark.arrays import Array
 from earmark.languages.tokens import split_words
-from earmark.summary.arrays import Array
 from earmark.summary.background import background_of
 from earmark.summary.chapters import chapter_edges
 from earmark.summary.document import Document
 from earmark.summary.features import Features, sentence_features
 from earmark.summary.ranker import SHIPPED, Ranker, conversation_inputs, general_inputs, word_inputs
 from earmark.summary.terms import hashes_of, is_content
+from earmark.training.corpora import read_rows
 from earmark.transcript import Segment, Transcript, Word
 
 GENERAL_PENALTY, CONVERSATION_PENALTY, WORD_PENALTY = 0.03, 0.003, 1e-4  # L2, beside the mean loss of a word
@@ -49,13 +48,12 @@ def transcript_of(sentences: Sequence[dict[str, Any]], language: str) -> Transcr
 
 def read_examples(path: Path, key: str = "sentences", weight: float = 1) -> list[Example]:
     examples = []
-    with lzma.open(path, "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            document = Document(transcript_of(row[key], row["lang"]))
-            if document.terms:
-                chosen = np.mean([np.isin(document.indexes, extract) for extract in row["extracts"]], 0)
-                features = sentence_features(document, chapter_edges(document))
-                examples.append(Example(document, features, chosen, weight * document.lengths))
+    for row in read_rows(path):
+        document = Document(transcript_of(row[key], row["lang"]))
+        if document.terms:
+            chosen = np.mean([np.isin(document.indexes, extract) for extract in row["extracts"]], 0)
+            features = sentence_features(document, chapter_edges(document))
+            examples.append(Example(document, features, chosen, weight * document.lengths))
     return examples
 
 

@@ -15,13 +15,14 @@ from safetensors.numpy import load_file
 from torch import Tensor
 from torch.nn import functional
 
+from earmark.array_files import save_arrays
 from earmark.audio.clustering import means
 from earmark.audio.decoding import RATE, Samples
-from earmark.audio.network import Network
+from earmark.audio.network import KIND, Network
 from earmark.audio.spectra import SILENCE, STEP, Floats, levelled, mel_bank, moving_mean, power_spectra
 from earmark.audio.voiceprints import BANDS, WINDOW, voiceprints
 from earmark.training.speaker_data import channels, curves, rooms, training_voices, voiced_frames
-from earmark.training.speaker_network import Twin, fit, save_arrays
+from earmark.training.speaker_network import Twin, fit
 
 BINS = WINDOW // 2 + 1
 WARPS = (0.85, 0.92, 1.0, 1.085, 1.175)
@@ -139,7 +140,7 @@ def whiten(voices: Iterable[Samples], path: Path) -> None:
     scale = np.repeat([1 / within[:, :SIZE].std(), SPECTRUM / within[:, SIZE:].std()], [SIZE, BANDS])
     variances, axes = np.linalg.eigh(np.cov(within * scale, rowvar=False))
     whitening[1:, 1:] = scale[:, None] * axes / np.sqrt(variances + SHRINK * variances.mean())
-    save_arrays(load_file(path) | {"whitening": whitening.astype(np.float16)}, path)
+    save_arrays(path, KIND, load_file(path) | {"whitening": whitening.astype(np.float16)})
 
 
 if __name__ == "__main__":

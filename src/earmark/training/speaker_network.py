@@ -3,16 +3,13 @@
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from safetensors.numpy import save
 from torch import Tensor, nn
 
-from earmark.audio.network import ENTRY_TAPS, FORMAT, block_taps, entry_taps
-from earmark.files import replacing
+from earmark.array_files import save_arrays
+from earmark.audio.network import ENTRY_TAPS, KIND, block_taps, entry_taps
 
 log = logging.getLogger(__name__)
 
@@ -56,16 +53,11 @@ class Twin(nn.Module):
 
     @torch.no_grad()
     def save(self, path: Path) -> None:
-        arrays = {"format": np.array([FORMAT]), "gaps": np.array(self.gaps)}
+        arrays = {"gaps": np.array(self.gaps)}
         pairs = [*(layer.folded() for layer in self.layers), (self.output.weight.T, self.output.bias)]
         for n, (weight, bias) in enumerate(pairs):
             arrays |= {f"{n}.weight": weight.half().contiguous().numpy(), f"{n}.bias": bias.half().numpy()}
-        save_arrays(arrays, path)
-
-
-def save_arrays(arrays: dict[str, NDArray[Any]], path: Path) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(save(arrays))
+        save_arrays(path, KIND, arrays)
 
 
 def fit(network: Twin, extra: list[Tensor], loss_at: Callable[[float], Tensor], steps: int, rate: float) -> None:

@@ -14,7 +14,7 @@ from earmark.errors import EarmarkError, InputError
 from earmark.page.signals import recording_signals, word_signals
 from earmark.transcript import Transcript
 from earmark.web.forms import JobForm, JobOptions
-from earmark.web.refusals import UNEXPECTED
+from earmark.web.refusals import UNEXPECTED, client_line
 from earmark.web.settings import Settings
 from earmark.web.store import Job, Store, Upload
 from earmark.web.uploads import keep, shown_name, source_of, with_shown_names
@@ -116,7 +116,7 @@ class Jobs:
         except CancelledError:
             pass  # deleted, or the server is stopping and will take it up again
         except EarmarkError as error:
-            job = job.changed(state="failed", error=with_shown_names(str(error), names))
+            job = job.changed(state="failed", error=client_line(error, with_shown_names(str(error), names)))
         except Exception:
             log.exception("job %s failed", job.id)
             job = job.changed(state="failed", error=UNEXPECTED)

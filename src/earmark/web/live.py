@@ -12,11 +12,11 @@ from pydantic import Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
 from earmark.audio.decoding import RATE
-from earmark.errors import EarmarkError, InputError, one_line
+from earmark.errors import EarmarkError, InputError
 from earmark.formats import cue_header, render_cue
 from earmark.transcript import Cue, join_words
 from earmark.web.forms import CueOptions
-from earmark.web.refusals import first_fault
+from earmark.web.refusals import client_line, first_fault
 from earmark.web.services import Server
 
 MOST_BYTES_A_MESSAGE = 1 << 20
@@ -94,7 +94,7 @@ async def live(socket: WebSocket, server: Server) -> None:
         except ValidationError as error:
             await _refuse(socket, first_fault(error.errors()), _REFUSED)
         except EarmarkError as error:
-            await _refuse(socket, one_line(error), _REFUSED)
+            await _refuse(socket, client_line(error), _REFUSED)
         finally:
             server.live_streams -= 1
 

@@ -1,5 +1,7 @@
 """Every refusal is one line in OpenAI's layout for errors, which its clients show as it is."""
 
+import logging
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,6 +14,7 @@ from starlette.exceptions import HTTPException as AnyHTTPException
 from earmark.errors import EarmarkError, InputError, OptionError, one_line
 
 UNEXPECTED = "an unexpected error, which the server's log describes"
+_PATH = re.compile(r"(?<!\S)(?:/|[A-Za-z]:\\)\S")
 
 
 class Reason(BaseModel):
@@ -28,6 +31,15 @@ class Refusal(BaseModel):
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     reason = Reason(message=message, type="server_error" if status >= 500 else "invalid_request_error")
     return JSONResponse(Refusal(error=reason).model_dump(), status, headers)
+
+
+def client_line(error: EarmarkError, line: str | None = None) -> str:
+    """A fault of the server's own that names one of its files goes to its log, and not to the client."""
+    line = line or one_line(error)
+    if isinstance(error, InputError | OptionError) or not _PATH.search(line):
+        return line
+    logging.getLogger(__name__).error(line)
+    return "a model or a folder of the server's is at fault: its log says which, and what to do"
 
 
 def too_busy(message: str) -> HTTPException:
@@ -52,7 +64,7 @@ def explain_errors(app: FastAPI) -> None:
 
     @app.exception_handler(EarmarkError)
     def failed(_: Request, error: EarmarkError) -> JSONResponse:
-        return refusal(400 if isinstance(error, InputError | OptionError) else 500, one_line(error))
+        return refusal(400 if isinstance(error, InputError | OptionError) else 500, client_line(error))
 
     @app.exception_handler(Exception)
     def broke(_: Request, error: Exception) -> JSONResponse:

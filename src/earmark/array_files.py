@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from earmark.arrays import Array
 from earmark.errors import ModelError
 from earmark.files import replacing
 
-Array = NDArray[Any]
 VERSION = 1
-_TYPES = {"U16": "<u2", "U32": "<u4", "I32": "<i4", "I64": "<i8", "F32": "<f4"}
+_TYPES = {"U16": "<u2", "U32": "<u4", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
 _LONGEST_HEADER = 1 << 16
 
 
