@@ -100,7 +100,7 @@ class Crops:
         return bands * torch.from_numpy(channels(rng, count, BINS) @ (bank / bank.sum(axis=0)))
 
 
-def train(voices: Iterable[Samples], output: Path, steps: int = 700) -> None:
+def train(voices: Iterable[Samples], output: Path, steps: int = 4000) -> None:
     """Additive-margin softmax on the sum of a crop's rows, each weighted by the network's own guess of speech."""
     torch.manual_seed(0)
     crops = Crops(voices, np.random.default_rng(0))
