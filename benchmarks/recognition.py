@@ -1,6 +1,7 @@
 """Recognition: speed beside faster-whisper, error rates and word times, live passes, and memory.
 
 python benchmarks/recognition.py DATA speed [--models base small] [--minutes 1 4]
+python benchmarks/recognition.py DATA peers [--models base] [--split dev]
 python benchmarks/recognition.py DATA accuracy [--models base] [--corpora librispeech-en read-pt commonvoice-zh]
 python benchmarks/recognition.py DATA live [--models base]
 python benchmarks/recognition.py DATA memory [--minutes 180]
@@ -73,24 +74,43 @@ def error_rate(text, words):
     return f"{100 * score_words(split_words(text), words).wer:.1f}"
 
 
+def side_by_side(model, audio, work):
+    """Each job's cost and words. Whole processes, start-up included, with the models converted beforehand."""
+    folder = prepared(source_of(model), "ctranslate2")
+    prepared(source_of(model), "onnx")
+    ours = process_cost([*COMMAND, "run", audio, "-m", model, "-d", work / "out"])
+    jobs = {"earmark run": (ours, earmark.load(work / "out" / f"{audio.stem}.json").words)}
+    for mode in ("default", "batched greedy"):
+        cost = process_cost([sys.executable, "-c", PEER, folder, thread_count(), mode, audio, work / "peer"])
+        jobs[f"faster-whisper, {mode}"] = cost, split_words((work / "peer").read_text("utf-8"))
+    return jobs
+
+
 def speed(options, work):
-    """Whole processes, start-up included, with the models converted beforehand."""
     yield "model", "audio s", "job", "wall s", "CPU s", "MB", "WER %", "wall / earmark's", "CPU / earmark's"
     for model in options.models or ["base", "small"]:
-        folder = prepared(source_of(model), "ctranslate2")
-        prepared(source_of(model), "onnx")
         for minutes in options.minutes or [1, 4]:
-            audio = work / "talk.flac"
-            text, seconds = join(documents(options.data, "librispeech-en")[1:], minutes, audio)
-            ours = process_cost([*COMMAND, "run", audio, "-m", model, "-d", work / "out"])
-            jobs = {"earmark run": (ours, earmark.load(work / "out" / "talk.json").words)}
-            for mode in ("default", "batched greedy"):
-                cost = process_cost([sys.executable, "-c", PEER, folder, thread_count(), mode, audio, work / "peer"])
-                jobs[f"faster-whisper, {mode}"] = cost, split_words((work / "peer").read_text("utf-8"))
+            text, seconds = join(documents(options.data, "librispeech-en")[1:], minutes, work / "talk.flac")
+            jobs = side_by_side(model, work / "talk.flac", work)
+            ours = jobs["earmark run"][0]
             for job, (cost, words) in jobs.items():
                 costs = f"{cost.wall:.1f}", f"{cost.cpu:.1f}", round(cost.megabytes)
                 ratios = f"{cost.wall / ours.wall:.2f}", f"{cost.cpu / ours.cpu:.2f}"
                 yield model, round(seconds), job, *costs, error_rate(text, words), *ratios
+
+
+def peers(options, work):
+    """The same jobs on every recording of a split, which is what an error rate needs."""
+    yield "model", "job", "wall s", "CPU s", "WER %", "of each recording"
+    for model in options.models or ["base"]:
+        rows = documents(options.data, "librispeech-en", options.split)[: options.recordings]
+        results = [side_by_side(model, row["audio"], work) for row in rows]
+        for job in results[0]:
+            costs, heard = zip(*(result[job] for result in results), strict=True)
+            counts = [score_words(split_words(row["text"]), words) for row, words in zip(rows, heard, strict=True)]
+            seconds = round(sum(cost.wall for cost in costs)), round(sum(cost.cpu for cost in costs))
+            each = ", ".join(f"{100 * count.wer:.1f}" for count in counts)
+            yield model, job, *seconds, f"{100 * sum(counts, WordCounts()).wer:.1f}", each
 
 
 def start_errors(reference, words):
@@ -146,11 +166,12 @@ def memory(options, work):
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (speed, accuracy, live, memory)}
+    measures = {measure.__name__: measure for measure in (speed, peers, accuracy, live, memory)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder of the corpora")
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--models", nargs="+")
+    parser.add_argument("--split", default="test", help="for peers")
     parser.add_argument("--minutes", nargs="+", type=float)
     parser.add_argument("--corpora", nargs="+", default=["librispeech-en", "read-pt", "commonvoice-zh"])
     parser.add_argument("--recordings", type=int, help="only the first so many of each corpus")
