@@ -138,9 +138,11 @@ def speakers(args):
             )
             right += [right_words(words, names) for names in guesses]
             counted, total = counted + (len(set(guesses[0])) == count), total + len(words)
-        return corpus, f"{counted} of 12", *(f"{share:.1%}" for share in right / total)
+        samples, words = conversation(rng, voices(args.data, corpus, args.split)[:4], turns=220)
+        long = f"{right_words(words, from_file(samples, words)) / len(words):.1%} in {len(samples) / RATE / 60:.0f} min"
+        return corpus, f"{counted} of 12", *(f"{share:.1%}" for share in right / total), long
 
-    header = ("voices", "number found", "auto", "number given", "no marks", "telephone", "stream")
+    header = ("voices", "number found", "auto", "number given", "no marks", "telephone", "stream", "long")
     print_table(header, map(row, CORPORA))
 
 

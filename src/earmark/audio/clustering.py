@@ -15,8 +15,8 @@ from earmark.audio.spectra import Floats
 Labels = NDArray[np.intp]
 _Gap = Callable[[Floats, Floats, Floats], Floats]  # from squared distances and the seconds of either side
 
-SAME = 0.25  # the distance under which two long stretches are one voice
-_SAME_AT_LENGTH = 0.55  # the same in a long recording, where moods and sittings make large groups of their own
+SAME = 0.2  # the distance under which two long stretches are one voice
+_SAME_AT_LENGTH = 0.4  # the same in a long recording, where moods and sittings make large groups of their own
 CHANCE = 5.5  # what is added to that for one second of speech; it shrinks as the stretch grows
 _GROWTH = 0.4  # a longer recording has odder moments, so CHANCE grows as this power of its length
 _LONG = 3600.0  # seconds of speech at which that growth ends
