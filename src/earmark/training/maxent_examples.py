@@ -36,8 +36,8 @@ class Examples(NamedTuple):
 
 def examples_of(words: Sequence[Word], code: str, prosody: Floats | None = None) -> Examples:
     """Each distinct spelling and each distinct mark is looked at once."""
-    texts, text_ids = numbered([word.text for word in words])
-    signs, sign_ids = numbered([word.mark for word in words])
+    text_ids, texts = numbered([word.text for word in words])
+    sign_ids, signs = numbered([word.mark for word in words])
     keys = list(map(word_key, texts))
     units = units_of([keys[number] for number in text_ids.tolist()], code)
     kinds = np.array([Word("", sign).kind for sign in signs], np.int8)[sign_ids]
