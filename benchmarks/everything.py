@@ -7,133 +7,190 @@ The Python call, the server and the peers are timed with their models loaded; th
 
 import argparse
 import json
-import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 import wave
+from collections.abc import Callable
 from contextlib import contextmanager
-from functools import cache
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from typing import NamedTuple
 
+import httpx
+import numpy as np
 from common import COMMAND, print_table, process_cost, read_corpus
+from websockets.sync.client import connect
 
-SIZES = {"small": (300, 18), "usual": (9_000, 180), "ten times": (90_000, 1800)}  # words, and seconds of audio
-# The input, the command's arguments, and the server's endpoint.
-FEATURES = {
-    "convert": ("marked.json", ["convert", "-f", "ctm"], None),
-    "punctuate": ("bare.json", ["punctuate"], "/v1/punctuate"),
-    "maxent": ("bare.json", ["punctuate", "--punctuator", "maxent"], None),
-    "subtitle": ("marked.json", ["subtitle"], "/v1/subtitle"),
-    "summarize": ("marked.json", ["summarize"], "/v1/summarize"),
-    "score": ("marked.json", ["score", "{}/bare.json"], None),
-    "rouge": ("marked.txt", ["score", "{}/tenth.txt", "--summary"], None),
-    "live": ("stream.jsonl", ["live", "-f", "vtt"], None),
-    "transcribe": ("speech.wav", ["transcribe", "-m", "base"], "/v1/audio/transcriptions"),
-    "run": ("speech.wav", ["run", "-m", "base", "-d", "{}/out", "--force"], None),
-}
-PEERS = {"punctuate": "XLM-R", "summarize": "sumy", "rouge": "rouge-score", "transcribe": "faster-whisper"}
+import earmark
+from earmark.audio.decoding import RATE, open_recording
+from earmark.formats import render_transcript
+from earmark.formats.vosk import stream_words
+from earmark.live import LiveCaptioner
+from earmark.runtime import thread_count
+from earmark.scoring.sources import score, score_summary
+from earmark.summary.archive import index_folder
+from earmark.training.maxent_inputs import train_own
+
+# Words and seconds of audio; then the same for streams.
+SIZES = {"small": (600, 18, 90, 6), "usual": (9_000, 180, 900, 30), "ten times": (90_000, 1800, 9_000, 300)}
+WARM_UP = (600, 10, 60, 5)
 
 
-def make_inputs(data, folder, words, seconds):
-    import numpy as np
+class Feature(NamedTuple):
+    source: str  # the input's name in a size's folder
+    arguments: str  # of the command; {} is that folder
+    python: Callable[[Path], object]
+    served: Callable[[httpx.Client, Path], object] | None = None
+    peer: Callable[[], Callable[[Path], object]] | None = None  # loads it
 
-    from earmark.audio.decoding import RATE, open_recording
 
-    folder.mkdir()
+def write_words(data, folder, count, streamed):
     rows, now = [], 0.0
     spoken = (row for call in read_corpus(data / "speech/earnings22-en/test.jsonl.xz") for row in call["words"])
-    for token, start, end, speaker in islice(cycle(spoken), words):
+    for token, start, end, speaker in islice(cycle(spoken), count):
         length = min(max(end - start, 0.05), 1) + 0.02
         rows.append({"word": f" {token}", "start": round(now, 2), "end": round(now + length, 2), "speaker": speaker})
         now += length + 0.5 * token.endswith(".")
     bare = [row | {"word": row["word"].lower().rstrip(".,?!;:…")} for row in rows if any(map(str.isalnum, row["word"]))]
-    for name, chosen in (("marked", rows), ("bare", bare)):
-        text = "".join(row["word"] for row in chosen)
-        (folder / f"{name}.json").write_text(json.dumps({"segments": [{"text": text, "words": chosen}]}))
-        (folder / f"{name}.txt").write_text(text, encoding="utf-8")
-    (folder / "tenth.txt").write_text("".join(row["word"] for row in rows[: words // 10]), encoding="utf-8")
-    results = (json.dumps({"result": bare[first : first + 20]}) for first in range(0, len(bare), 20))
+    texts = {"marked": rows, "bare": bare, "tenth": rows[: count // 10]}
+    texts |= {f"archive/{first}": rows[first : first + 300] for first in range(0, count, 300)}
+    (folder / "archive").mkdir(parents=True)
+    for name, chosen in texts.items():
+        (folder / f"{name}.txt").write_text(text := "".join(row["word"] for row in chosen), encoding="utf-8")
+        if name in ("marked", "bare"):
+            (folder / f"{name}.json").write_text(json.dumps({"segments": [{"text": text, "words": chosen}]}))
+    results = (json.dumps({"result": bare[first : first + 20]}) for first in range(0, streamed, 20))
     (folder / "stream.jsonl").write_text("\n".join(results))
-    books = data / "speech/librispeech-en"
-    samples = np.concatenate(
-        [open_recording(books / d["audio"]).samples() for d in read_corpus(books / "test.jsonl.xz")]
-    )
-    with wave.open(str(folder / "speech.wav"), "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes((samples[: seconds * RATE] * 32767).astype("<i2").tobytes())
 
 
-def call(feature, folder):
-    import earmark
-    from earmark.formats import render_transcript
-    from earmark.formats.vosk import stream_words
-    from earmark.live import LiveCaptioner
-    from earmark.scoring.sources import score, score_summary
-
-    def live():
-        captioner = LiveCaptioner()
-        return [captioner.feed_words(stream_words(json.loads(line))) for line in path.open()], captioner.close()
-
-    path = folder / FEATURES[feature][0]
-    return {
-        "convert": lambda: render_transcript(earmark.load(path), "ctm"),
-        "punctuate": lambda: earmark.punctuate(path),
-        "maxent": lambda: earmark.punctuate(path, punctuator="maxent"),
-        "subtitle": lambda: earmark.subtitle(path).render("srt"),
-        "summarize": lambda: earmark.summarize(path).render("md"),
-        "score": lambda: score(path, folder / "bare.json"),
-        "rouge": lambda: score_summary([path], folder / "tenth.txt"),
-        "live": live,
-        "transcribe": lambda: earmark.transcribe(path, model="base"),
-        "run": lambda: earmark.run(path, model="base").save(folder / "called"),
-    }[feature]()
+def write_speech(data, folder, seconds, streamed):
+    books, sounds, script = data / "speech/librispeech-en", [], []
+    for book in read_corpus(books / "test.jsonl.xz"):
+        script += [token for token, _, end, *_ in book["words"] if end + sum(map(len, sounds)) / RATE < seconds]
+        sounds.append(open_recording(books / book["audio"]).samples())
+    (folder / "script.txt").write_text(" ".join(script), encoding="utf-8")
+    for name, length in (("speech.wav", seconds), ("stream.wav", streamed)):
+        with wave.open(str(folder / name), "wb") as file:
+            file.setparams((1, 2, RATE, 0, "NONE", ""))
+            file.writeframes((np.concatenate(sounds)[: length * RATE] * 32767).astype("<i2").tobytes())
 
 
-@cache
-def peer_for(feature):
-    """A function of an input folder."""
-    if feature == "punctuate":
-        from punctuation import xlm_roberta
+def live_words(path):
+    captioner = LiveCaptioner()
+    return [captioner.feed_words(stream_words(json.loads(line))) for line in path.open()], captioner.close()
 
-        forward = xlm_roberta()
-        return lambda folder: forward((folder / "bare.txt").read_text("utf-8"))
-    if feature == "rouge":
-        from rouge_score.rouge_scorer import RougeScorer
 
-        scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
-        return lambda folder: scorer.score(
-            *((folder / name).read_text("utf-8") for name in ("marked.txt", "tenth.txt"))
-        )
-    if feature == "summarize":
-        from summaries import sumy_order
+def live_audio(path):
+    captioner = LiveCaptioner(model="base")
+    return captioner.feed_audio(open_recording(path).samples()), captioner.close()
 
-        import earmark
 
-        return lambda folder: sumy_order(earmark.punctuate(folder / "marked.json"), "sumy-lexrank")
+def post(endpoint, client, path):
+    return client.post(endpoint, files={"file": (path.name, path.read_bytes())}).raise_for_status()
+
+
+def job(client, path):
+    """Through the queue, and then each file that `run` writes."""
+    address = f"/v1/jobs/{post('/v1/jobs', client, path).json()['id']}"
+    while client.get(address).json()["state"] in ("waiting", "running"):
+        time.sleep(0.05)
+    for ending in ("txt", "json", "srt", "vtt", "summary.md", "digest.mp3", "html"):
+        client.get(f"{address}/files/{ending}").raise_for_status()
+
+
+def live_socket(client, path):
+    with connect(f"ws://127.0.0.1:{client.base_url.port}/v1/live", proxy=None, max_queue=None) as stream:
+        for block in open_recording(path).blocks(1):
+            stream.send((block * 32767).astype("<i2").tobytes())
+        stream.send("end")
+        return list(stream)
+
+
+def xlm_r():
+    from punctuation import xlm_roberta
+
+    forward = xlm_roberta()
+    return lambda path: forward(path.with_suffix(".txt").read_text("utf-8"))
+
+
+def rouge_score():
+    from rouge_score.rouge_scorer import RougeScorer
+
+    scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
+    return lambda path: scorer.score(path.with_stem("marked").read_text("utf-8"), path.read_text("utf-8"))
+
+
+def sumy():
+    from summaries import sumy_order
+
+    return lambda path: sumy_order(earmark.punctuate(path), "sumy-lexrank")
+
+
+def faster_whisper():
     from faster_whisper import WhisperModel
 
     from earmark.recognition.cache import prepared
 
-    model = WhisperModel(
-        str(prepared("openai/whisper-base", "ctranslate2")), compute_type="int8", cpu_threads=os.cpu_count()
-    )
-    return lambda folder: list(model.transcribe(str(folder / "speech.wav"), word_timestamps=True)[0])
+    folder = str(prepared("openai/whisper-base", "ctranslate2"))
+    model = WhisperModel(folder, compute_type="int8", cpu_threads=thread_count())
+    return lambda path: list(model.transcribe(str(path), word_timestamps=True)[0])
 
 
-def timed(work):
+FEATURES = {
+    "convert": Feature("marked.json", "convert -f ctm", lambda p: render_transcript(earmark.load(p), "ctm")),
+    "punctuate": Feature("bare.json", "punctuate", earmark.punctuate, partial(post, "/v1/punctuate"), xlm_r),
+    "maxent": Feature("bare.json", "punctuate --punctuator maxent", partial(earmark.punctuate, punctuator="maxent")),
+    "subtitle": Feature(
+        "marked.json", "subtitle", lambda p: earmark.subtitle(p).render(), partial(post, "/v1/subtitle")
+    ),
+    "summarize": Feature(
+        "marked.json", "summarize", lambda p: earmark.summarize(p).render(), partial(post, "/v1/summarize"), sumy
+    ),
+    "index": Feature("archive", "index", lambda p: index_folder(p, p.with_suffix(".index"))),
+    "train": Feature("marked.json", "train -o {}/model", lambda p: train_own([p]).save(p.parent / "trained")),
+    "score": Feature("marked.json", "score {}/bare.json", lambda p: score(p, p.with_stem("bare"))),
+    "rouge": Feature(
+        "tenth.txt",
+        "score --summary {}/marked.txt",
+        lambda p: score_summary([p.with_stem("marked")], p),
+        None,
+        rouge_score,
+    ),
+    "live-words": Feature("stream.jsonl", "live -f vtt", live_words),
+    "live-audio": Feature("stream.wav", "live -f vtt -m base", live_audio, live_socket),
+    "transcribe": Feature(
+        "speech.wav",
+        "transcribe -m base",
+        partial(earmark.transcribe, model="base"),
+        partial(post, "/v1/audio/transcriptions"),
+        faster_whisper,
+    ),
+    "align": Feature(
+        "speech.wav",
+        "transcribe -m base --text {}/script.txt",
+        lambda p: earmark.transcribe(p, model="base", text=p.with_name("script.txt")),
+    ),
+    "run": Feature(
+        "speech.wav",
+        "run -m base -d {}/out --force",
+        lambda p: earmark.run(p, model="base").save(p.parent / "made"),
+        job,
+    ),
+}
+
+
+def timed(work, path):
+    path.touch()  # or a recording would still be decoded from the call before
     began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+    work(path)
+    return f"{time.perf_counter() - began:.2f}"
 
 
 @contextmanager
 def server(folder):
-    import httpx
-
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [*COMMAND, "serve", "--port", str(port), "-m", "base", "--data-dir", folder / "jobs"]
@@ -145,34 +202,20 @@ def server(folder):
             process.terminate()
 
 
-def measure(feature, root, client):
-    name, (verb, *arguments), endpoint = FEATURES[feature]
-
-    def post(folder):
-        form = {"model": "whisper-1"} if feature == "transcribe" else {}
-        client.post(endpoint, files={"file": (name, (folder / name).read_bytes())}, data=form).raise_for_status()
-
-    callers = [lambda folder: call(feature, folder), endpoint and post, feature in PEERS and peer_for(feature)]
+def measure(name, root, client):
+    source, arguments, python, served, peer = FEATURES[name]
+    callers = [python, served and partial(served, client), peer and peer()]
     for caller in filter(None, callers):
-        caller(root / "warm")
+        caller(root / "warm" / source)
     for size in SIZES:
-        folder = root / size
+        path = root / size / source
         if size == "ten times":
-            if feature == "live":  # live.py runs ten hours
-                break
             callers[2] = None  # the peers would take from minutes to hours
-        python, served, peer = (f"{timed(lambda c=caller, f=folder: c(f)):.2f}" if caller else "" for caller in callers)
-        command = [*COMMAND, verb, folder / name, *(argument.format(folder) for argument in arguments)]
+        called, answered, theirs = (timed(caller, path) if caller else "" for caller in callers)
+        command = [*COMMAND, *(argument.format(path.parent) for argument in arguments.split()), path]
         cost = process_cost(command, stderr=subprocess.DEVNULL)
-        yield (
-            feature,
-            size,
-            python,
-            f"{cost.wall:.2f}",
-            round(cost.megabytes),
-            served,
-            peer and f"{PEERS[feature]} {peer}",
-        )
+        beside = theirs and f"{peer.__name__} {theirs}"
+        yield name, size, called, f"{cost.wall:.2f}", round(cost.megabytes), answered, beside
 
 
 def start_and_workers(root):
@@ -193,8 +236,9 @@ def main():
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, server(Path(name)) as client:
         root = Path(name)
-        for size, (words, seconds) in (SIZES | {"warm": (200, 10)}).items():
-            make_inputs(args.data, root / size, words, seconds)
+        for size, (words, seconds, live_count, live_seconds) in (SIZES | {"warm": WARM_UP}).items():
+            write_words(args.data, root / size, words, live_count)
+            write_speech(args.data, root / size, seconds, live_seconds)
         header = ["feature", "input", "Python, s", "command, s", "its peak MB", "server, s", "peer, s"]
         print_table(header, (row for each in FEATURES if each in args.only for row in measure(each, root, client)))
         if "other" in args.only:
@@ -202,4 +246,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
