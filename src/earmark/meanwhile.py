@@ -34,6 +34,7 @@ def meanwhile(work: Callable[[], T]) -> Iterator[Future[T]]:
             if thread_count() == 1:
                 future.exception()
             yield future
+            future.exception()  # waits here, where an interrupt still stops the work
         except BaseException:
             abandoned.set()
             raise
