@@ -14,16 +14,17 @@ from numpy.typing import NDArray
 from earmark.errors import EarmarkError, ModelError
 from earmark.files import replacing, write_text
 
-FORMAT = 1
+HEARING_FORMAT = 2  # a neural model whose graph takes timing; any other is written as 1
+FORMAT = 2  # the newest that can be read
 LARGEST = 1 << 30  # bytes of arrays, unpacked
 
 Arrays = Mapping[str, NDArray[Any]]
 
 
-def write_model(folder: Path, kind: str, settings: Mapping[str, Any], arrays: Arrays) -> None:
+def write_model(folder: Path, kind: str, settings: Mapping[str, Any], arrays: Arrays, version: int = 1) -> None:
     with replacing(folder / "weights.npz") as temporary:
         np.savez_compressed(temporary, **dict[str, Any](arrays))
-    header = {"earmark": FORMAT, "kind": kind, **settings}
+    header = {"earmark": version, "kind": kind, **settings}
     write_text(folder / "model.json", json.dumps(header, ensure_ascii=False, indent=1) + "\n")
 
 

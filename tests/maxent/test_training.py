@@ -180,7 +180,7 @@ def edit_arrays(folder, name, array):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda folder: edit_settings(folder, earmark=2), "newer format"),
+        (lambda folder: edit_settings(folder, earmark=3), "newer format"),
         (lambda folder: edit_settings(folder, templates={"marks": ["q9"]}), "damaged"),
         (lambda folder: edit_settings(folder, tables=[]), "damaged"),
         (lambda folder: edit_settings(folder, leanings={}), "damaged"),

@@ -6,12 +6,15 @@ import shutil
 
 import numpy as np
 import pytest
-from factories import transcript_of
+import zstandard
+from factories import timed, transcript_of
 
 import earmark
 from earmark.errors import ModelError
 from earmark.punctuation.neural import GRAPH, load_neural
 from earmark.punctuation.pieces import Splitter
+from earmark.punctuation.timing import TIMING_NAMES
+from earmark.runtime import open_session
 
 torch = pytest.importorskip("torch")
 
@@ -22,6 +25,7 @@ from earmark.training.encoder import Encoder  # noqa: E402
 from earmark.training.export import export_encoder  # noqa: E402
 from earmark.training.heads import Examples, fit_head  # noqa: E402
 from earmark.training.neural import train_neural  # noqa: E402
+from earmark.training.reopening import start_from  # noqa: E402
 from earmark.training.rounding import observe  # noqa: E402
 from earmark.training.windows import TextSource  # noqa: E402
 
@@ -60,6 +64,10 @@ def base(tmp_path_factory):
     return folder
 
 
+def encoder_of(base, hears=False):
+    return Encoder(base / "model.safetensors", range(len(VOCABULARY)), hears)
+
+
 @pytest.fixture
 def steady_clock(monkeypatch):
     """Each step takes a second, however fast the machine."""
@@ -88,7 +96,7 @@ def test_a_model_learns_a_new_language_and_a_damaged_one_is_named(base, tmp_path
 
 def test_training_goes_on_from_its_checkpoint(base, tmp_path, steady_clock):
     sources, checkpoint = [TextSource([radio_talk()], 1)], tmp_path / "checkpoint.pt"
-    first, second = Encoder(base / "model.safetensors"), Encoder(base / "model.safetensors")
+    first, second = encoder_of(base), encoder_of(base)
     fine_tuning.fine_tune(first, Splitter(VOCABULARY), sources, 0.1, checkpoint)
     fine_tuning.fine_tune(second, Splitter(VOCABULARY), sources, 0.1, checkpoint)
     assert torch.equal(first.marks.weight, second.marks.weight)
@@ -96,14 +104,57 @@ def test_training_goes_on_from_its_checkpoint(base, tmp_path, steady_clock):
     assert torch.load(checkpoint)["step"] == 12
 
 
-def test_the_exported_graph_computes_what_torch_does(base):
-    from earmark.runtime import open_session
+@pytest.fixture
+def exported(base, tmp_path):
+    """An encoder that hears and is unlike its base, its inputs, and its graph in a model's folder."""
+    torch.manual_seed(1)
+    model, draw = encoder_of(base, hears=True), np.random.default_rng(0)
+    for weights in (*model.hearing.parameters(), *model.layers[-1].parameters()):
+        weights.data += torch.randn_like(weights) / 10
+    ids, timing = draw.integers(0, len(VOCABULARY), (8, 100)), draw.random((8, 98, len(TIMING_NAMES)), np.float32)
+    (tmp_path / GRAPH).write_bytes(zstandard.compress(graph := export_encoder(model, observe(model, [(ids, timing)]))))
+    return model, {"ids": ids[:1, :40], "timing": timing[:1, :38]}, graph
 
-    model, ids = Encoder(base / "model.safetensors"), np.random.default_rng(0).integers(0, len(VOCABULARY), (8, 100))
-    graph = export_encoder(model, range(len(VOCABULARY)), observe(model, [ids]))
-    ours = open_session(graph).run(["marks", "cases"], {"ids": ids[:1, :40]})
-    for made, wanted in zip(ours, model(torch.from_numpy(ids[:1, :40])), strict=True):
+
+def assert_alike(outputs, model, inputs):
+    for made, wanted in zip(outputs, model(*map(torch.from_numpy, inputs.values())), strict=True):
         assert np.abs(made - wanted.detach().numpy()).mean() < 0.08 * wanted.std()
+
+
+def test_the_exported_graph_computes_what_torch_does(exported):
+    model, inputs, graph = exported
+    assert_alike(open_session(graph).run(["marks", "cases"], inputs), model, inputs)
+
+
+def test_training_can_start_from_a_finished_model(base, exported, tmp_path):
+    model, inputs, _ = exported
+    start_from(again := encoder_of(base, hears=True), tmp_path)
+    assert_alike([part.detach().numpy() for part in again(*map(torch.from_numpy, inputs.values()))], model, inputs)
+    del again.layers[-1]
+    with pytest.raises(ModelError, match="not trained from this base"):
+        start_from(again, tmp_path)
+
+
+def test_an_encoder_learns_to_hear_what_the_text_does_not_show(base, tmp_path, monkeypatch, steady_clock):
+    def spoken(texts, pauses):
+        starts = np.cumsum([0, *(0.3 + 0.6 * pause for pause in pauses)]).tolist()
+        return [[text + "." * pause, at, at + 0.3] for text, pause, at in zip(texts, pauses, starts, strict=False)]
+
+    monkeypatch.setenv("EARMARK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(fine_tuning, "TIMING_RATE", 0.02)
+    draw = random.Random(0)
+    words = spoken(draw.choices(WORDS[:3], k=3000), [draw.random() < 0.2 for _ in range(3000)])
+    (tmp_path / "talk.jsonl").write_text(json.dumps({"words": words}))
+    (tmp_path / "talk.txt").write_text(radio_talk())
+    (tmp_path / "recipe.toml").write_text(
+        f'base = "{base}"\nlanguages = ["no"]\ntext = [{{ path = "talk.txt", share = 1 }}]\n'
+        'timed = [{ path = "talk.jsonl", words = "words", share = 3 }]'
+    )
+    train_neural([], tmp_path / "model", language=None, recipe=tmp_path / "recipe.toml", data=None, minutes=1.5)
+    said = timed([(text.rstrip("."), *times) for text, *times in spoken(WORDS[:3] * 3, [0, 0, 0, 1, 0, 0, 1, 0, 0])])
+    marks = load_neural(tmp_path / "model").encoder.read(said.words, timed=True).marks
+    assert np.flatnonzero(marks.argmax(1)[:-1]).tolist() == [3, 6]
+    assert json.loads((tmp_path / "model" / "model.json").read_text())["earmark"] == 2
 
 
 def test_a_head_learns_what_the_text_does_not_show():

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from factories import EXAMPLES
+from factories import EXAMPLES, timed
 
 import earmark
 from earmark.summary.collection import Collection
@@ -32,6 +32,13 @@ def test_punctuators_1(name):
     assert (
         earmark.punctuate(given, punctuator=str(STORED / name)).text == "Ship sails over, north Oslo roger. Ship north."
     )
+
+
+def test_a_punctuator_that_hears_2():
+    starts = [0, 0.3, 0.6, 0.9, 1.8, 2.1, 2.4, 3.3, 3.6]
+    said = timed([(text, at, at + 0.3) for text, at in zip("ship sails north".split() * 3, starts, strict=True)], "no")
+    result = earmark.punctuate(said, punctuator=str(STORED / "neural-2"))
+    assert result.text == "Ship sails north ship. Sails north ship. Sails north."
 
 
 def test_collection_1():

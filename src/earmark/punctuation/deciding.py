@@ -16,12 +16,17 @@ from earmark.transcript import Mark, Word
 Then = Literal["words", "silence", "end"]  # what follows the last word
 
 # How much likelier Whisper is to write the row's mark when the column's is right. Chosen on LibriSpeech.
-WHISPER_EVIDENCE = np.array(
+_WHISPER_EVIDENCE = np.array(
     [[1, 0.35, 0.12, 0.12], [0.03, 1, 0.1, 0.1], [0.01, 0.2, 1, 0.03], [0.01, 0.015, 0.015, 1]], np.float32
 )
-_SILENCE_EVIDENCE = np.array([1, 6, 60, 60], np.float32)  # likewise, for a silence of a second or more
+_WHISPER_TRUST = 1.6  # a power of those odds, since Whisper has heard the voice; not in Mandarin, where it drops marks
+_SILENCE_EVIDENCE = np.array([1, 6, 60, 60], np.float32)  # odds like those, for a silence of a second or more
 _NEVER = 1e-12
 _TURN_GOES_ON = 0.02  # the odds that a sentence runs across a change of speaker
+
+
+def whisper_evidence(language: str) -> NDArray[np.float32]:
+    return _WHISPER_EVIDENCE if language == "zh" else _WHISPER_EVIDENCE ** np.float32(_WHISPER_TRUST)
 
 
 def weigh_marks(
@@ -30,7 +35,7 @@ def weigh_marks(
     """Probabilities (words, 4). `heard` tells where the words' own marks are Whisper's, to be taken as evidence."""
     marks = np.maximum(scores.marks, 1e-6)
     if heard is not None:
-        marks[heard] *= WHISPER_EVIDENCE[[word.kind for word in words]][heard]
+        marks[heard] *= whisper_evidence(language)[[word.kind for word in words]][heard]
     timed = words[0].start is not None and not words[0].estimated
     for index, (word, following) in enumerate(pairwise(words)):
         if word.speaker != following.speaker:

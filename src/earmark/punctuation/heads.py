@@ -50,7 +50,7 @@ class Head(NamedTuple):
     bias: Floats  # (units,)
     output: Floats  # (units, 4)
 
-    def corrected(self, marks: Floats, features: Floats) -> Floats:
+    def corrected(self, marks: Floats, features: Floats, weight: float = 1) -> Floats:
         """Log probabilities, from log probabilities."""
         change = np.maximum(head_inputs(marks, features) @ self.hidden + self.bias, 0) @ self.output
-        return normalized(np.asarray(marks + change, np.float32))
+        return normalized(np.asarray(marks + weight * change, np.float32))

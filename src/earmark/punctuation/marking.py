@@ -10,7 +10,7 @@ from earmark.audio.pitch import Contours
 from earmark.languages import language_for
 from earmark.languages.tokens import split_words
 from earmark.punctuation.cases import Case, case_of
-from earmark.punctuation.deciding import WHISPER_EVIDENCE, Then, choose_marks, weigh_marks
+from earmark.punctuation.deciding import Then, choose_marks, weigh_marks, whisper_evidence
 from earmark.punctuation.model import Punctuator
 from earmark.punctuation.prosody import prosodic_features
 from earmark.punctuation.writing import with_case, with_mark, with_spacing
@@ -83,7 +83,7 @@ class Marker:
             prosody = np.pad(prosody[-len(words) :], ((0, len(following)), (0, 0)))
         odds = self.model.score([*words, *following], self.language, prosody).marks[len(words) - 1, Mark.STOP :] + 1e-9
         if self.replacing:
-            odds *= WHISPER_EVIDENCE[words[-1].kind, Mark.STOP :]
+            odds *= whisper_evidence(self.language)[words[-1].kind, Mark.STOP :]
         return np.asarray(odds / odds.sum(), np.float32)
 
     def _may_change(self, word: Word, kind: int) -> bool:

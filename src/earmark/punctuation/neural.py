@@ -1,4 +1,4 @@
-"""The neural punctuator: an encoder reads the text, and heads add timing, then pitch and energy."""
+"""The neural punctuator: an encoder reads the text and its timing, and heads weigh timing, then pitch and energy."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,8 @@ from earmark.punctuation.spellings import spelling
 from earmark.transcript import Word
 
 GRAPH, PIECES = "encoder.onnx.zst", "pieces.json"
+# An encoder that hears has used the pauses already. What is left to the timing head is the manner of speaking.
+_AFTER_HEARING = 0.5
 
 
 @dataclass(frozen=True)
@@ -32,19 +34,19 @@ class NeuralPunctuator:
         return list(self.biases)
 
     def score(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Scores:
-        reading = self.encoder.read(words)
-        marks = self.heard(reading, words, language, prosody) + np.array(self.biases[language], np.float32)
+        reading = self.heard(words, language, prosody)
+        marks = reading.marks + np.array(self.biases[language], np.float32)
         cases = _with_names(reading.cases, words, language) if language in LANGUAGES else np.exp(reading.cases)
         return Scores(np.exp(normalized(marks)), cases, reading.listed)
 
-    def heard(self, reading: Reading, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Floats:
-        """The marks' log probabilities, given whatever is known of how the words were said."""
-        marks = reading.marks
-        if any(word.start is not None and not word.estimated for word in words):
-            marks = self.heads["timing"].corrected(marks, spoken_features(words, marks, language))
-            if prosody is not None:
-                marks = self.heads["prosody"].corrected(marks, prosody)
-        return marks
+    def heard(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Reading:
+        """Given whatever is known of how the words were said."""
+        if not any(word.start is not None and not word.estimated for word in words):
+            return self.encoder.read(words)
+        reading = self.encoder.read(words, timed=True)
+        features, weight = spoken_features(words, reading.marks, language), _AFTER_HEARING if self.encoder.hears else 1
+        marks = self.heads["timing"].corrected(reading.marks, features, weight)
+        return reading._replace(marks=marks if prosody is None else self.heads["prosody"].corrected(marks, prosody))
 
     def spelling(self, key: str, language: str) -> str | None:
         return spelling(key, language)

@@ -48,14 +48,19 @@ _LONGEST_TYPICAL_GAP = 0.1  # seconds; in a few slow words the median gap may be
 _BREATH = 0.2  # seconds of pause that end a run of speech
 
 
+def untimed(count: int) -> NDArray[np.float32]:
+    """The features of so many words when nothing is known of how they were said."""
+    return np.zeros((count, len(TIMING_NAMES)), np.float32)
+
+
 def timing_features(words: Sequence[Word]) -> NDArray[np.float32]:
     """(words, TIMING_NAMES) for the place after each word. Normalised within the words given; zero where unknown."""
     speakers = speaker_numbers(words)
     change = np.diff(speakers, append=speakers[-1:]) != 0
     if not words or words[0].start is None:
-        untimed = np.zeros((len(words), len(TIMING_NAMES)), np.float32)
-        untimed[:, 0] = change
-        return untimed
+        features = untimed(len(words))
+        features[:, 0] = change
+        return features
     starts, ends = word_times(words)
     measured = np.where([word.estimated for word in words], np.nan, 1.0)
     pauses, durations = pauses_and_durations(starts * measured, ends * measured)

@@ -1,5 +1,6 @@
 """The neural punctuator's encoder in torch: XLM-R with outputs for marks and capitals."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -7,6 +8,10 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from earmark.punctuation.timing import TIMING_NAMES
+
+FROZEN_LAYERS = 3  # these keep the base model's weights, and timing enters above them
+TIMING_UNITS = 64
 HEAD_WIDTH = 64  # of one attention head
 MARK_OUTPUTS = 5  # the four marks, and whether a Chinese comma is the one for lists
 CASE_OUTPUTS = 4
@@ -31,13 +36,30 @@ class Layer(nn.Module):
         return result
 
 
-class Encoder(nn.Module):
-    """Takes unpadded windows of piece ids, (batch, length), each between START and END."""
+class Hearing(nn.Module):
+    """What timing adds to each piece's state, and directly to its marks. No timing adds nothing."""
 
-    def __init__(self, base: Path) -> None:
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.units = nn.Linear(len(TIMING_NAMES), TIMING_UNITS, bias=False)
+        self.states = nn.Linear(TIMING_UNITS, width, bias=False)
+        self.marks = nn.Linear(TIMING_UNITS, MARK_OUTPUTS, bias=False)
+        nn.init.zeros_(self.states.weight)
+        nn.init.zeros_(self.marks.weight)
+
+    def forward(self, timing: Tensor) -> tuple[Tensor, Tensor]:
+        units = self.units(timing).relu()
+        return functional.pad(self.states(units), (0, 0, 1, 1)), self.marks(units)
+
+
+class Encoder(nn.Module):
+    """Takes unpadded windows of piece ids, (batch, length), each between START and END, with their timing."""
+
+    def __init__(self, base: Path, kept: Sequence[int], hears: bool) -> None:
+        """`kept` are the base model's ids of the pieces that this one knows."""
         super().__init__()
         weights = {name.removeprefix("roberta."): value for name, value in load_file(base).items()}
-        self.pieces = weights["embeddings.word_embeddings.weight"]  # frozen, so they can be pruned afterwards
+        self.pieces = weights["embeddings.word_embeddings.weight"][list(kept)]
         self.positions = (
             weights["embeddings.position_embeddings.weight"][2:] + weights["embeddings.token_type_embeddings.weight"]
         )
@@ -47,17 +69,19 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(width) for _ in range(depth))
         self.marks = nn.Linear(2 * width, MARK_OUTPUTS)
         self.cases = nn.Linear(width, CASE_OUTPUTS)
+        self.hearing = Hearing(width) if hears else None
         self.load_state_dict(_renamed(weights, depth), strict=False)
 
-    def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, ids: Tensor, timing: Tensor) -> tuple[Tensor, Tensor]:
         """For each inner piece, scores for the mark after it (from the pieces on both sides) and for its case."""
         embedded = self.pieces[ids] + self.positions[: ids.shape[1]]
         states = self.norm(embedded.to(self.norm.weight.device))
-        for layer in self.layers:
-            states = layer(states)
+        to_states, to_marks = self.hearing(timing.to(states.device)) if self.hearing else (0, 0)
+        for depth, layer in enumerate(self.layers):
+            states = layer(states + to_states if depth == FROZEN_LAYERS else states)
         with torch.autocast(states.device.type, enabled=False):
             here, following = states[:, 1:-1].float(), states[:, 2:].float()
-            return self.marks(torch.cat([here, following], -1)), self.cases(here)
+            return self.marks(torch.cat([here, following], -1)) + to_marks, self.cases(here)
 
 
 def _renamed(weights: dict[str, Tensor], depth: int) -> dict[str, Tensor]:

@@ -12,16 +12,14 @@ from torch import nn
 
 from earmark.punctuation.encoder import WINDOW
 from earmark.recognition.graph import Graph
-from earmark.training.encoder import HEAD_WIDTH, Encoder, Layer
+from earmark.training.encoder import FROZEN_LAYERS, HEAD_WIDTH, Encoder, Hearing, Layer
 from earmark.training.rounding import Inputs, round_linear, steps_for
 
 BITS, PIECE_BITS = 4.7, 5.0  # a weight, once compressed
 
 
-def export_encoder(
-    model: Encoder, kept: Sequence[int], inputs: Mapping[nn.Module, Inputs], bits: float = BITS
-) -> bytes:
-    """A graph from `ids` (1, length), which index `kept`, to `marks` and `cases` for the inner pieces."""
+def export_encoder(model: Encoder, inputs: Mapping[nn.Module, Inputs], bits: float = BITS) -> bytes:
+    """A graph from `ids` (1, length), and the inner pieces' `timing` if it hears, to their `marks` and `cases`."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "encoder.onnx")
         graph = Graph(path)
@@ -38,22 +36,32 @@ def export_encoder(
         def output(layer: nn.Linear, states: str) -> str:
             return graph("Add", graph("MatMul", states, layer.weight.detach().T), layer.bias.detach())
 
-        states = norm(model.norm, *_embeddings(graph, model, kept))
-        for layer in cast(Sequence[Layer], model.layers):
+        states = norm(model.norm, *_embeddings(graph, model))
+        heard = _hearing(graph, model.hearing) if model.hearing else None
+        for depth, layer in enumerate(cast(Sequence[Layer], model.layers)):
+            if heard and depth == FROZEN_LAYERS:
+                states = graph("Sum", states, heard[0])
             parts = graph.several(3, "Split", linear(layer.attend, states), axis=2, num_outputs=3)
             attended = graph("MultiHeadAttention", *parts, num_heads=layer.mix.in_features // HEAD_WIDTH)
             states = norm(layer.mix_norm, states, linear(layer.mix, attended))
             states = norm(layer.shrink_norm, states, linear(layer.shrink, linear(layer.expand, states, gelu=True)))
         here, following = graph("Slice", states, [1], [-1], [1]), graph("Slice", states, [2], [WINDOW + 2], [1])
-        both = graph("Concat", here, following, axis=2)
-        graph.save({"marks": output(model.marks, both), "cases": output(model.cases, here)})
+        marks = output(model.marks, graph("Concat", here, following, axis=2))
+        graph.save({"marks": graph("Sum", marks, heard[1]) if heard else marks, "cases": output(model.cases, here)})
         return bytes(onnx.load(path).SerializeToString())
 
 
-def _embeddings(graph: Graph, model: Encoder, kept: Sequence[int]) -> tuple[str, str]:
+def _hearing(graph: Graph, hearing: Hearing) -> tuple[str, str]:
+    timing = graph.input("timing", np.float32, [1, "inner", hearing.units.in_features])
+    units = graph("Relu", graph("MatMul", timing, hearing.units.weight.detach().T))
+    states, marks = (graph("MatMul", units, part.weight.detach().T) for part in (hearing.states, hearing.marks))
+    return graph("Pad", states, [0, 1, 0, 0, 1, 0]), marks
+
+
+def _embeddings(graph: Graph, model: Encoder) -> tuple[str, str]:
     """Those of the pieces and of their places."""
     ids = graph.input("ids", np.int64, [1, "length"])
-    pieces = model.pieces[list(kept)]
+    pieces = model.pieces
     centre = pieces.mean(0)
     steps = steps_for(pieces - centre, PIECE_BITS)[:, None]
     whole = ((pieces - centre) / steps).round().to(torch.int8)

@@ -10,21 +10,19 @@ from torch import Tensor
 from torch.nn import functional
 
 from earmark.punctuation.pieces import Splitter
-from earmark.training.encoder import Encoder
-from earmark.training.windows import IGNORED, TextSource, Windows
+from earmark.training.encoder import FROZEN_LAYERS, Encoder
+from earmark.training.windows import IGNORED, Source, Windows
 
 log = logging.getLogger(__name__)
 
-FROZEN_LAYERS = 3
 LENGTHS = (94, 126, 62, 94, 30, 94, 126, 62)  # the short ones teach it to decide with little right context
-PIECES_A_STEP = 1536
-PEAK_RATE, OUTPUT_RATE, LAYER_DECAY, WARM_UP = 9e-5, 6e-4, 0.93, 0.025
+PIECES_A_STEP = 2048
+PEAK_RATE, OUTPUT_RATE, LAYER_DECAY, WARM_UP = 8e-5, 6e-4, 0.93, 0.025
+TIMING_RATE = 1.5e-3
 CHECKPOINT_SECONDS = 480
 
 
-def fine_tune(
-    model: Encoder, splitter: Splitter, sources: Sequence[TextSource], minutes: float, checkpoint: Path
-) -> None:
+def fine_tune(model: Encoder, splitter: Splitter, sources: Sequence[Source], minutes: float, checkpoint: Path) -> None:
     """Train in place. The learning rate follows the clock, so the run ends on time and resumes where it stopped."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model.to(device)
@@ -43,9 +41,9 @@ def fine_tune(
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * min(done / WARM_UP + 0.01, 1.0, (1 - done) / 0.8)
         length = LENGTHS[step % len(LENGTHS)]
-        ids, labels = windows.batch(PIECES_A_STEP // (length + 2), length)
+        ids, timing, labels = windows.batch(PIECES_A_STEP // (length + 2), length)
         with torch.autocast(device, torch.bfloat16):
-            marks, cases = model(torch.from_numpy(ids))
+            marks, cases = model(torch.from_numpy(ids), torch.from_numpy(timing))
         loss = _loss(marks, cases, torch.from_numpy(labels).to(device))
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)
@@ -68,6 +66,8 @@ def _optimizer(model: Encoder) -> torch.optim.Optimizer:
     model.norm.requires_grad_(False)
     model.layers[:FROZEN_LAYERS].requires_grad_(False)
     groups = [{"params": [*model.marks.parameters(), *model.cases.parameters()], "peak": OUTPUT_RATE}]
+    if model.hearing:
+        groups.append({"params": list(model.hearing.parameters()), "peak": TIMING_RATE})
     for depth, layer in enumerate(reversed(model.layers[FROZEN_LAYERS:])):
         groups.append({"params": list(layer.parameters()), "peak": PEAK_RATE * LAYER_DECAY**depth})
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.01, fused=True)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +17,11 @@ from earmark.languages.tokens import word_key
 from earmark.punctuation.deciding import choose_marks
 from earmark.punctuation.encoder import TextEncoder
 from earmark.punctuation.heads import Floats, Head, head_inputs, spoken_features
-from earmark.punctuation.neural import NeuralPunctuator, load_neural
+from earmark.punctuation.neural import NeuralPunctuator
 from earmark.punctuation.prosody import prosodic_features
 from earmark.scoring.marks import count_marks
 from earmark.training.neural_recipes import Corpus
+from earmark.training.windows import with_folded_pauses, without_speakers
 from earmark.transcript import Word
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def fit_heads(encoder: TextEncoder, corpora: Sequence[Corpus], work: Path) -> di
                 recorded.append((versions[0], prosodic_features(words, corpus.language, contours)))
     timing = fit_head(timed, units=96, decay=0.02, steps=5000)
     if not recorded:
-        return {"timing": timing, "prosody": load_neural().heads["prosody"]}
+        return {"timing": timing}
     voiced = [
         each._replace(marks=timing.corrected(each.marks, each.features), features=more) for each, more in recorded
     ]
@@ -66,10 +66,8 @@ def fit_heads(encoder: TextEncoder, corpora: Sequence[Corpus], work: Path) -> di
 def _as_other_recognisers_time(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], float]]:
     """The words as they are, without speakers, and with each pause folded into the word after it on a coarse grid."""
     yield words, 0.5
-    yield [word._replace(speaker=None) for word in words], 0.35
-    ends = [round(word.end or 0, 1) for word in words]
-    edges = pairwise([words[0].start, *ends])
-    yield [word._replace(start=start, end=end) for word, (start, end) in zip(words, edges, strict=True)], 0.15
+    yield without_speakers(words), 0.35
+    yield with_folded_pauses(words), 0.15
 
 
 def fit_biases(
@@ -82,7 +80,7 @@ def fit_biases(
         scored = []
         for corpus in (corpus for corpus in corpora if corpus.language == language):
             texts = [each.words for each in corpus.transcripts(work)]
-            marks = np.concatenate([model.heard(encoder.read(words), words, language) for words in texts])
+            marks = np.concatenate([model.heard(words, language).marks for words in texts])
             every = [word for words in texts for word in words]
             filler = np.array([word_key(word.text) in language_for(language).fillers for word in every])
             kept = ~(filler | np.roll(filler, -1))  # the commas around fillers are easy, and are not scored

@@ -14,7 +14,7 @@ from earmark.errors import EarmarkError, InputError
 from earmark.files import cache_folder, replacing, write_text
 from earmark.languages import code_of, detect_language
 from earmark.languages.tokens import split_words, word_key
-from earmark.model_files import write_model
+from earmark.model_files import HEARING_FORMAT, write_model
 from earmark.punctuation.encoder import WINDOW
 from earmark.punctuation.neural import GRAPH, PIECES, load_encoder, load_neural
 from earmark.punctuation.pieces import Splitter
@@ -22,7 +22,7 @@ from earmark.recognition.sources import folder_of
 from earmark.training.corpora import read_texts
 from earmark.training.neural_recipes import Recipe, read_recipe
 from earmark.training.vocabulary import pruned
-from earmark.training.windows import TextSource, Windows
+from earmark.training.windows import Source, TextSource, Windows
 
 log = logging.getLogger(__name__)
 FEWEST_MARKS = 50
@@ -44,23 +44,25 @@ def train_neural(
     from earmark.training.heads import fit_biases, fit_heads
 
     plan = read_recipe(recipe, data or recipe.parent) if recipe else _own_recipe(inputs, language)
+    earlier = load_neural(plan.start).heads  # now, so that a bad one is refused before hours of training
     work = work_folder(plan, output)
     if not (work / GRAPH).exists():
         _train_encoder(plan, minutes, work)
     encoder = load_encoder(work)
-    heads = fit_heads(encoder, plan.speech, work) if plan.speech else load_neural().heads
+    heads = {**earlier, **fit_heads(encoder, plan.speech, work)} if plan.speech else earlier
     biases = fit_biases(encoder, heads, plan.languages, plan.dev, work)
     for name in (PIECES, GRAPH):
         with replacing(output / name) as temporary:
             shutil.copyfile(work / name, temporary)
     arrays = {f"{name}.{part}": array for name, head in heads.items() for part, array in head._asdict().items()}
-    write_model(output, "neural", {"biases": biases}, arrays)
+    write_model(output, "neural", {"biases": biases}, arrays, HEARING_FORMAT if encoder.hears else 1)
     shutil.rmtree(work)
 
 
 def work_folder(plan: Recipe, output: Path) -> Path:
     """Where the checkpoints lie. Other texts, or another output, start afresh."""
     key = [str(output.resolve()), plan.base, [(sum(map(len, text.texts)), text.share) for text in plan.text]]
+    key += [repr(part) for part in (plan.start, *plan.timed) if part]
     folder = cache_folder() / "training" / hashlib.sha256(json.dumps(key).encode()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
     return folder
@@ -79,18 +81,21 @@ def _train_encoder(plan: Recipe, minutes: float, work: Path) -> None:
     from earmark.training.encoder import Encoder
     from earmark.training.export import export_encoder
     from earmark.training.fine_tuning import fine_tune
+    from earmark.training.reopening import start_from
     from earmark.training.rounding import observe
 
     base = folder_of(Path(plan.base) if Path(plan.base).is_dir() else plan.base)
     vocabulary = json.loads((base / "tokenizer.json").read_bytes())["model"]["vocab"]
-    model, splitter = Encoder(base / "model.safetensors"), Splitter(vocabulary)
-    fine_tune(model, splitter, plan.text, minutes, work / "checkpoint.pt")
-    log.info("pruning the vocabulary and rounding the weights")
-    kept, windows = pruned(vocabulary, plan.text), Windows(plan.text, splitter, seed=0)
-    inputs = observe(model, (windows.batch(8, WINDOW)[0] for _ in range(CALIBRATION_BATCHES)))
+    kept = pruned(vocabulary, plan.text)
     pieces = [(vocabulary[index][0], round(vocabulary[index][1], 3)) for index in kept]
+    model, splitter = Encoder(base / "model.safetensors", kept, hears=bool(plan.timed)), Splitter(pieces)
+    if plan.start:
+        start_from(model, plan.start)
+    sources: list[Source] = [*plan.text, *(corpus.source(work) for corpus in plan.timed)]
+    fine_tune(model, splitter, sources, minutes, work / "checkpoint.pt")
+    log.info("rounding the weights")
+    windows = Windows(sources, splitter, seed=0)
+    inputs = observe(model, (windows.batch(8, WINDOW)[:2] for _ in range(CALIBRATION_BATCHES)))
     write_text(work / PIECES, json.dumps(pieces, ensure_ascii=False, separators=(",", ":")))
     with replacing(work / GRAPH) as temporary:
-        temporary.write_bytes(
-            zstandard.ZstdCompressor(1, write_checksum=True).compress(export_encoder(model, kept, inputs))
-        )
+        temporary.write_bytes(zstandard.ZstdCompressor(1, write_checksum=True).compress(export_encoder(model, inputs)))

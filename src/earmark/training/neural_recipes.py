@@ -10,7 +10,7 @@ from earmark.formats import load_transcript
 from earmark.languages.tokens import split_words
 from earmark.scoring.alignment import carry_marks
 from earmark.training.corpora import read_rows, read_speech, read_texts
-from earmark.training.windows import TextSource
+from earmark.training.windows import SpeechSource, TextSource
 from earmark.transcript import Transcript
 
 BASE = "FacebookAI/xlm-roberta-base"
@@ -24,7 +24,14 @@ class Corpus:
     whisper: str | None = None  # or the model that is to hear its recordings
     start: int = 0  # the first word to take from each document; below zero, counted from its end
     most: int = 10**9  # words to take from each document
-    weight: float = 1.0
+    weight: float = 1.0  # with the heads
+    share: float = 1.0  # of the encoder's windows
+    verbatim: bool = False
+
+    def source(self, work: Path) -> SpeechSource:
+        if not (recordings := [each.words for each in self.transcripts(work) if each.timed]):
+            raise InputError(f"{self.path} holds no timed words: name their key with `words` in the recipe")
+        return SpeechSource(recordings, self.share, self.verbatim)
 
     def transcripts(self, work: Path) -> Iterator[Transcript]:
         """With the reference's marks."""
@@ -54,19 +61,23 @@ class Corpus:
 class Recipe:
     text: Sequence[TextSource]  # for the encoder
     languages: Sequence[str]
-    speech: Sequence[Corpus] = ()  # for the heads; without any, the shipped heads serve
+    timed: Sequence[Corpus] = ()  # for the encoder too, which then hears timing
+    speech: Sequence[Corpus] = ()  # for the heads; without any, those of `start` serve, or the shipped ones
     dev: Sequence[Corpus] = ()  # for the biases
     base: str = BASE  # a hub name or a folder
+    start: Path | None = None  # a model trained from that base, to go on from
 
 
 def read_recipe(path: Path, data: Path) -> Recipe:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        for name in ("speech", "dev"):
+        for name in ("timed", "speech", "dev"):
             table[name] = [Corpus(**entry | {"path": data / entry["path"]}) for entry in table.get(name, ())]
             for corpus in table[name]:
                 corpus.path.stat()  # now, not after hours of training
         table["text"] = [TextSource(read_texts(data / entry.pop("path")), **entry) for entry in table["text"]]
+        if "start" in table:
+            table["start"] = Path(table["start"])
         return Recipe(**table)
     except InputError:
         raise

@@ -14,8 +14,8 @@ from earmark.training.encoder import FROZEN_LAYERS, Encoder
 
 
 def start_from(model: Encoder, folder: Path) -> None:
-    """Take the text layers that were trained. The frozen ones keep the base model's weights, which are not rounded."""
-    found = _layers(onnx.load_from_string(zstandard.decompress((folder / GRAPH).read_bytes())).graph)
+    """Take what was trained. The frozen layers keep the base model's weights, which are not rounded."""
+    found, hearing = _layers(onnx.load_from_string(zstandard.decompress((folder / GRAPH).read_bytes())).graph)
     parts = [model.norm, *(part for layer in model.layers for part in layer.children()), model.marks, model.cases]
     if [weight.shape for weight, _ in found] != [part.state_dict()["weight"].shape for part in parts]:
         raise ModelError(f"the model in {folder} was not trained from this base model")
@@ -23,14 +23,16 @@ def start_from(model: Encoder, folder: Path) -> None:
     for part, (weight, bias) in zip(parts, found, strict=True):
         if part not in frozen and isinstance(part, nn.Linear | nn.LayerNorm):
             part.load_state_dict({"weight": weight, "bias": bias})
+    if model.hearing and hearing:
+        model.hearing.load_state_dict(dict(zip(model.hearing.state_dict(), hearing, strict=True)))
 
 
-def _layers(graph: onnx.GraphProto) -> list[tuple[Tensor, Tensor]]:
-    """The weights and bias of each layer that has both, in the order in which `export_encoder` writes them."""
+def _layers(graph: onnx.GraphProto) -> tuple[list[tuple[Tensor, Tensor]], list[Tensor]]:
+    """Each text layer's weights and bias, and the weights for timing, in the order of `export_encoder`."""
     values = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
     maker = {name: node for node in graph.node for name in node.output}
     user = {node.input[0]: node for node in graph.node}
-    layers = []
+    layers, hearing = [], []
     for node in graph.node:
         following = user.get(node.output[0], node)
         if node.op_type == "LayerNormalization":
@@ -39,6 +41,8 @@ def _layers(graph: onnx.GraphProto) -> list[tuple[Tensor, Tensor]]:
             evening, whole, steps = values[maker[node.input[0]].input[1]], values[node.input[1]], values[node.input[2]]
             bias = (following if following.op_type == "BiasGelu" else node).input[-1]
             layers.append(((whole * steps).T * evening, values[bias]))
-        elif node.op_type == "MatMul" and following.op_type == "Add" and following.input[1] in values:
+        elif node.op_type == "MatMul" and following.op_type == "Add":
             layers.append((values[node.input[1]].T, values[following.input[1]]))
-    return layers
+        elif node.op_type == "MatMul":
+            hearing.append(values[node.input[1]].T)
+    return layers, hearing

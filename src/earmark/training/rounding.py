@@ -32,8 +32,10 @@ class Rounded(NamedTuple):
     bias: NDArray[np.float32]
 
 
-def observe(model: Encoder, samples: Iterable[NDArray[np.int64]]) -> dict[nn.Module, Inputs]:
-    """Run batches of windows through the model."""
+def observe(
+    model: Encoder, samples: Iterable[tuple[NDArray[np.int64], NDArray[np.float32]]]
+) -> dict[nn.Module, Inputs]:
+    """Run batches of windows, with their timing, through the model."""
     seen: dict[nn.Module, list[Inputs]] = {}
     products: dict[nn.Module, Tensor] = {}
 
@@ -47,8 +49,8 @@ def observe(model: Encoder, samples: Iterable[NDArray[np.int64]]) -> dict[nn.Mod
 
     hooks = [part.register_forward_pre_hook(note) for part in model.layers.modules() if isinstance(part, nn.Linear)]
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
-        for ids in samples:
-            model(torch.from_numpy(ids))
+        for ids, timing in samples:
+            model(torch.from_numpy(ids), torch.from_numpy(timing))
     for hook in hooks:
         hook.remove()
     return {
