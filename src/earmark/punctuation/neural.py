@@ -19,8 +19,8 @@ from earmark.punctuation.spellings import spelling
 from earmark.transcript import Word
 
 GRAPH, PIECES = "encoder.onnx.zst", "pieces.json"
-# An encoder that hears has used the pauses already. What is left to the timing head is the manner of speaking.
-_AFTER_HEARING = 0.5
+# The heads' weights after an encoder that hears, which has used much of what they know. Chosen on dev.
+_AFTER_HEARING = (0.4, 0.25)
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,11 @@ class NeuralPunctuator:
         if not any(word.start is not None and not word.estimated for word in words):
             return self.encoder.read(words)
         reading = self.encoder.read(words, timed=True)
-        features, weight = spoken_features(words, reading.marks, language), _AFTER_HEARING if self.encoder.hears else 1
-        marks = self.heads["timing"].corrected(reading.marks, features, weight)
-        return reading._replace(marks=marks if prosody is None else self.heads["prosody"].corrected(marks, prosody))
+        timing, voice = _AFTER_HEARING if self.encoder.hears else (1, 1)
+        marks = self.heads["timing"].corrected(reading.marks, spoken_features(words, reading.marks, language), timing)
+        if prosody is not None:
+            marks = self.heads["prosody"].corrected(marks, prosody, voice)
+        return reading._replace(marks=marks)
 
     def spelling(self, key: str, language: str) -> str | None:
         return spelling(key, language)
