@@ -129,6 +129,8 @@ def test_a_silent_stream_has_no_speaker():
 
 
 def test_a_stream_forgets_old_moments_but_not_voices(bulletin, turns, words_in, monkeypatch):
-    monkeypatch.setattr("earmark.audio.tracking._REMEMBERED", 20)
     truth = words_in(turns[:6])
-    assert agreement(truth, streamed(bulletin.samples(0, 65), truth, RATE)) > 0.85
+    remembering = streamed(bulletin.samples(0, 65), truth, RATE)
+    monkeypatch.setattr("earmark.audio.tracking._REMEMBERED", 20)
+    assert streamed(bulletin.samples(0, 65), truth, RATE) == remembering
+    assert set(remembering) == {"S1", "S2"}
