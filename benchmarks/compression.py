@@ -18,19 +18,19 @@ import zstandard
 from common import cpu_seconds, print_table
 
 from earmark.languages.tokens import split_words
-from earmark.punctuation.encoder import WINDOW, TextEncoder
-from earmark.punctuation.pieces import Splitter
-from earmark.recognition.sources import folder_of
+from earmark.punctuation.neural.encoder import WINDOW, TextEncoder
+from earmark.punctuation.neural.pieces import Splitter
+from earmark.recognition.whisper.sources import folder_of
 from earmark.scoring.marks import count_marks
-from earmark.training import fine_tuning
 from earmark.training.corpora import read_texts
-from earmark.training.encoder import Encoder
-from earmark.training.export import BITS, export_encoder
-from earmark.training.heads import USUAL_BIAS
-from earmark.training.neural_recipes import BASE
-from earmark.training.rounding import observe
-from earmark.training.vocabulary import pruned
-from earmark.training.windows import TextSource, Windows
+from earmark.training.neural import fine_tuning
+from earmark.training.neural.encoder import Encoder
+from earmark.training.neural.export import BITS, export_encoder
+from earmark.training.neural.heads import USUAL_BIAS
+from earmark.training.neural.quantization import observe
+from earmark.training.neural.recipes import BASE
+from earmark.training.neural.vocabulary import pruned
+from earmark.training.neural.windows import TextSource, Windows
 
 FULL = 8.0  # bits: no rounding beyond what 8-bit arithmetic needs
 MODELS = {12: (FULL, BITS, 4.0), 7: (FULL,)}  # layers, and the bits a weight

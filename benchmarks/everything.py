@@ -25,14 +25,14 @@ from common import COMMAND, print_table, process_cost, read_corpus
 from websockets.sync.client import connect
 
 import earmark
+from earmark._base.runtime import thread_count
 from earmark.audio.decoding import RATE, open_recording
 from earmark.formats import render_transcript
-from earmark.formats.vosk import stream_words
+from earmark.formats.asr.vosk import stream_words
 from earmark.live import LiveCaptioner
-from earmark.runtime import thread_count
 from earmark.scoring.sources import score, score_summary
-from earmark.summary.archive import index_folder
-from earmark.training.maxent_inputs import train_own
+from earmark.summary.collection.archive import index_folder
+from earmark.training.maxent.inputs import train_own
 
 # Words and seconds of audio; then the same for streams.
 SIZES = {"small": (600, 18, 90, 6), "usual": (9_000, 180, 900, 30), "ten times": (90_000, 1800, 9_000, 300)}
@@ -132,7 +132,7 @@ def sumy():
 def faster_whisper():
     from faster_whisper import WhisperModel
 
-    from earmark.recognition.cache import prepared
+    from earmark.recognition.whisper.cache import prepared
 
     folder = str(prepared("openai/whisper-base", "ctranslate2"))
     model = WhisperModel(folder, compute_type="int8", cpu_threads=thread_count())

@@ -14,9 +14,9 @@ from common import cpu_seconds, print_table, read_corpus
 
 from earmark.formats import parse_transcript, render_transcript
 from earmark.formats.assembly import assemble, from_tokens
-from earmark.repair import Token
+from earmark.speakers.turns import assign_speakers, speakers_by_overlap
 from earmark.transcript import Span
-from earmark.turns import assign_speakers, speakers_by_overlap
+from earmark.words.repair import Token
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "formats"))
 from tool_files import TOOLS, file_of, whisperx

@@ -12,20 +12,20 @@ import numpy as np
 from common import cpu_seconds, print_table
 
 import earmark
-from earmark.files import SHIPPED_MODELS
-from earmark.languages.tagging import tag
+from earmark._base.files import SHIPPED_MODELS
 from earmark.languages.tokens import split_words
-from earmark.punctuation.maxent_model import MaxentModel
-from earmark.punctuation.maxent_units import PAPER_TEMPLATES
+from earmark.linear.tagger import tag
+from earmark.punctuation.maxent.model import MaxentModel
+from earmark.punctuation.maxent.question_features import sentence_starts
+from earmark.punctuation.maxent.units import PAPER_TEMPLATES
 from earmark.punctuation.prosody import GROUPS, PROSODY_NAMES
-from earmark.punctuation.questions_features import sentence_starts
 from earmark.punctuation.timing import PAUSE_NAMES
 from earmark.scoring.marks import MarkCounts, count_marks, score_marks
 from earmark.training.corpora import read_rows, read_speech, read_texts
-from earmark.training.maxent import Source, learn_tables
-from earmark.training.maxent_evidence import held_sentences, held_words, with_curves
-from earmark.training.maxent_examples import joined
-from earmark.training.maxent_recipes import corpus_examples
+from earmark.training.maxent.evidence import held_sentences, held_words, with_curves
+from earmark.training.maxent.examples import joined
+from earmark.training.maxent.recipes import corpus_examples
+from earmark.training.maxent.trainer import Source, learn_tables
 from earmark.training.tagger import read_tagged
 from earmark.transcript import Mark, Segment, Transcript
 

@@ -14,7 +14,7 @@ from common import COMMAND, cpu_seconds, print_table, process_cost, read_corpus
 
 import earmark
 from earmark.languages.tokens import split_words
-from earmark.punctuation.restoring import restore
+from earmark.punctuation.restoration import restore
 from earmark.scoring.marks import MarkCounts, score_marks
 from earmark.training.corpora import speech_of
 from earmark.transcript import Segment, Transcript, Word

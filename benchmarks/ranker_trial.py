@@ -17,19 +17,19 @@ import zstandard
 from common import print_table
 from summaries import corpus, rouge_at_a_tenth
 
-from earmark.files import SHIPPED_MODELS
+from earmark._base.files import SHIPPED_MODELS
+from earmark._base.runtime import open_session
 from earmark.languages.tokens import word_key
-from earmark.punctuation.encoder import WINDOW
-from earmark.punctuation.neural import GRAPH, PIECES
-from earmark.punctuation.pieces import END, START, Splitter
-from earmark.runtime import open_session
-from earmark.summary.auto import Choice
-from earmark.summary.chapters import chapter_edges
+from earmark.punctuation.neural.encoder import WINDOW
+from earmark.punctuation.neural.pieces import END, START, Splitter
+from earmark.punctuation.neural.punctuator import GRAPH, PIECES
+from earmark.summary.chapters.cuts import chapter_edges
 from earmark.summary.document import Document
-from earmark.summary.features import standardised
-from earmark.summary.graphs import lexrank
-from earmark.summary.language_models import log_posterior
-from earmark.summary.ranker import shipped_ranker
+from earmark.summary.methods.graphs import lexrank
+from earmark.summary.methods.language_models import log_posterior
+from earmark.summary.ranker.choice import Choice
+from earmark.summary.ranker.features import standardised
+from earmark.summary.ranker.model import shipped_ranker
 from earmark.summary.settings import Settings
 from earmark.training.ranker import fit, transcript_of
 

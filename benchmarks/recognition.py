@@ -19,13 +19,13 @@ import numpy as np
 from common import COMMAND, cpu_seconds, print_table, process_cost, read_corpus
 
 import earmark
+from earmark._base.runtime import thread_count
 from earmark.audio.decoding import RATE, open_recording
 from earmark.languages.tokens import split_words
 from earmark.recognition import load_recognizer, recognize
 from earmark.recognition.alignment import carry_times
-from earmark.recognition.cache import prepared
-from earmark.recognition.sources import source_of
-from earmark.runtime import thread_count
+from earmark.recognition.whisper.cache import prepared
+from earmark.recognition.whisper.sources import source_of
 from earmark.scoring.alignment import align_words
 from earmark.scoring.words import WordCounts, score_words
 

@@ -15,7 +15,8 @@ import numpy as np
 from common import cpu_seconds, print_table, read_corpus
 
 from earmark.languages.tokens import needs_space, split_words
-from earmark.subtitles import check_cues, make_subtitles, scoring, style_for
+from earmark.subtitles import check_cues, make_subtitles, style_for
+from earmark.subtitles.breaks import costs
 from earmark.subtitles.live import CueStream
 from earmark.training.breaks import read_video, train_breaks
 from earmark.training.corpora import read_speech, written_tokens
@@ -68,7 +69,7 @@ def inner_breaks(lines):
 
 def agreement(data, split):
     videos = [row["cues"] for row in read_corpus(data / f"subtitles/course-en/{split}.jsonl.xz")]
-    models = [scoring.shipped_models()] * FOLDS
+    models = [costs.shipped_models()] * FOLDS
     if split == "dev":
         read = list(map(read_video, videos))
         models = [train_breaks([video for at, video in enumerate(read) if at % FOLDS != fold]) for fold in range(FOLDS)]
@@ -76,7 +77,7 @@ def agreement(data, split):
         made = agreed = dangling = 0
         for at, cues in enumerate(videos):
             theirs = [line for cue in cues for line in cue]
-            with patch.object(scoring, "shipped_models", return_value=models[at % FOLDS]):
+            with patch.object(costs, "shipped_models", return_value=models[at % FOLDS]):
                 ours = inner_breaks(cut(paced(" ".join(theirs), "en")))
             made, agreed = made + len(ours), agreed + len(ours.keys() & inner_breaks(theirs).keys())
             dangling += sum(word in DANGLING for word in ours.values())

@@ -20,10 +20,10 @@ import earmark
 from earmark.languages.tokens import HAN
 from earmark.scoring.rouge import score_rouge
 from earmark.summary import METHODS, make_summary
-from earmark.summary.auto import Choice
-from earmark.summary.collection import build_index
+from earmark.summary.collection.index import build_index
 from earmark.summary.document import Document
-from earmark.summary.ranker import shipped_ranker
+from earmark.summary.ranker.choice import Choice
+from earmark.summary.ranker.model import shipped_ranker
 from earmark.training import ranker as training
 from earmark.transcript import Segment, join_words
 

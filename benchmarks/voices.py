@@ -17,15 +17,15 @@ from scipy.optimize import linear_sum_assignment
 from scipy.signal import butter, sosfilt
 from scipy.spatial.distance import pdist
 
-from earmark.audio.clustering import means
 from earmark.audio.decoding import RATE, Recording
 from earmark.audio.jingles import find_jingles
-from earmark.audio.speakers import SpeakerTracker, label_speakers
 from earmark.audio.spectra import levelled, mel_bank, power_spectra
-from earmark.audio.voiceprints import voiceprint_stream
 from earmark.languages.tokens import split_words
-from earmark.training.music_synthesis import coloured, levelled_to
-from earmark.training.speaker_data import CORPORA, recordings, training_voices, voiced_frames
+from earmark.speakers.clusters import means
+from earmark.speakers.diarization import SpeakerTracker, label_speakers
+from earmark.speakers.embeddings import voiceprint_stream
+from earmark.training.music.synthesis import coloured, levelled_to
+from earmark.training.speaker.voices import CORPORA, recordings, training_voices, voiced_frames
 from earmark.transcript import Transcript, Word
 
 SCRATCH = tempfile.TemporaryDirectory()

@@ -13,7 +13,7 @@ from huggingface_hub import hf_hub_download
 from piper import PiperConfig, PiperVoice
 from scipy.signal import resample_poly
 
-from earmark.runtime import open_session
+from earmark._base.runtime import open_session
 
 HERE = Path(__file__).parent
 RATE = 16000

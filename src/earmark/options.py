@@ -12,7 +12,7 @@ from cyclopts import Parameter
 
 from earmark.errors import OptionError
 from earmark.languages import code_of
-from earmark.punctuation.loading import kind_of
+from earmark.punctuation.registry import kind_of
 
 
 def _about(group: str) -> Any:

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from earmark import formats
+from earmark._base.meanwhile import meanwhile
 from earmark.errors import InputError, OptionError
 from earmark.languages import language_of
-from earmark.meanwhile import meanwhile
 from earmark.options import (
     LoadOptions,
     PunctuateOptions,
@@ -28,11 +28,11 @@ from earmark.options import (
     check_options,
     chosen,
 )
-from earmark.punctuation.loading import DEFAULT, load_punctuator
-from earmark.punctuation.restoring import restore
+from earmark.punctuation.registry import DEFAULT, load_punctuator
+from earmark.punctuation.restoration import restore
 from earmark.result import Result
+from earmark.speakers.turns import assign_speakers
 from earmark.transcript import Transcript
-from earmark.turns import assign_speakers
 
 if TYPE_CHECKING:
     from earmark.subtitles import Fault, Subtitles
@@ -159,12 +159,12 @@ def _load(source: Source, options: Mapping[str, Any], speakers_by_default: bool 
 
 def _recognized(media: Path, options: Mapping[str, Any]) -> Transcript:
     from earmark.audio.decoding import open_recording
+    from earmark.audio.jingle_matcher import read_sample
     from earmark.audio.jingles import find_jingles, speechless
-    from earmark.audio.matching import read_sample
     from earmark.audio.pitch import recording_contours
-    from earmark.audio.speakers import check_speakers
-    from earmark.audio.speech import speech_probabilities
+    from earmark.audio.vad import speech_probabilities
     from earmark.recognition import load_recognizer, recognize
+    from earmark.speakers.diarization import check_speakers
 
     recording = open_recording(media)
     if options.get("speakers") != "off" and (voices := chosen(options, "speakers", "speaker_model")):
@@ -212,7 +212,7 @@ def _with_speakers(transcript: Transcript, speakers: int | str, options: Mapping
     if not (transcript.audio and transcript.audio.is_file()):
         raise OptionError("--speakers needs the recording: name it with --audio")
     from earmark.audio.decoding import open_recording
-    from earmark.audio.speakers import label_speakers
+    from earmark.speakers.diarization import label_speakers
 
     count: Any = int(speakers) if str(speakers).isdecimal() else speakers
     return label_speakers(

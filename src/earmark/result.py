@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from earmark.files import write_text
-from earmark.meanwhile import meanwhile
+from earmark._base.files import write_text
+from earmark._base.meanwhile import meanwhile
 from earmark.transcript import Transcript
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from earmark import formats, pipeline
+from earmark._base.files import write_text
 from earmark.errors import OptionError
-from earmark.files import write_text
-from earmark.formats.writing import CUE_WRITERS, DIGEST_FORMATS
+from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
 from earmark.result import ENDINGS
 from earmark.transcript import Transcript
 

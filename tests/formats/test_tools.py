@@ -7,7 +7,7 @@ from formats.reading_aids import read, times, turns_of
 from formats.tool_files import ROWS, TOOLS, file_of
 
 from earmark.errors import InputError
-from earmark.formats.vosk import stream_words
+from earmark.formats.asr.vosk import stream_words
 
 
 @pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.__name__)

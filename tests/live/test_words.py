@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import earmark
 from earmark.live import LiveCaptioner
 from earmark.live.summary import MOST_WORDS, RunningSummary
-from earmark.punctuation.streaming import PunctuationStream
+from earmark.punctuation.stream import PunctuationStream
 from earmark.transcript import join_words
 
 TIMES = [("the", 0.2, 0.3), ("weather", 0.3, 0.7), ("is", 0.7, 0.8), ("turning", 0.8, 1.2), ("cold", 1.2, 1.6)]

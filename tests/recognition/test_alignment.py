@@ -25,11 +25,11 @@ def aligned(bulletin, heard, monkeypatch):
     return lambda words: align(Transcript(tuple(words), language="en").with_sentences(), bulletin)
 
 
-def test_the_script_gets_the_times_of_its_turns(aligned, script, turns, bulletin):
+def test_the_script_gets_the_times_of_its_turns(aligned, script, turn_times, bulletin):
     result = aligned(script)
     assert [word.written for word in result.words] == [word.written for word in script]
     assert result.audio == bulletin.path
-    for start, _ in turns:
+    for start, _ in turn_times:
         assert min(abs(segment.start - start) for segment in result.segments) < 0.25
 
 

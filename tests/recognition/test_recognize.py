@@ -5,9 +5,9 @@ import pytest
 from factories import EXAMPLES
 
 from earmark import progress
+from earmark._base.files import cache_folder
 from earmark.audio.decoding import RATE, open_recording
 from earmark.errors import InputError, OptionError
-from earmark.files import cache_folder
 from earmark.recognition import load_recognizer, recognize
 from earmark.scoring.words import score_words
 from earmark.transcript import Span
@@ -26,8 +26,8 @@ def test_the_bulletin(heard, script):
     assert all(a.start < a.end <= b.start for a, b in pairwise(heard.words))
 
 
-def test_words_start_and_end_with_their_turns(heard, turns):
-    for start, end in turns:
+def test_words_start_and_end_with_their_turns(heard, turn_times):
+    for start, end in turn_times:
         inside = [word for word in heard.words if start - 0.1 < (word.start + word.end) / 2 < end + 0.1]
         assert (inside[0].start, inside[-1].end) == pytest.approx((start, end), abs=0.25)
 

@@ -7,7 +7,7 @@ import pytest
 from factories import EXAMPLES, timed
 
 import earmark
-from earmark.summary.collection import Collection
+from earmark.summary.collection.index import Collection
 from earmark.transcript import Segment, Span, Transcript, Word
 from earmark.web.store import Store
 

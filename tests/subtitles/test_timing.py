@@ -2,9 +2,9 @@ import pytest
 from factories import EXAMPLES, timed, transcript_of
 
 from earmark.errors import OptionError
-from earmark.invented import flag_loops
 from earmark.subtitles import check_cues, make_subtitles
 from earmark.transcript import Transcript, join_words
+from earmark.words.hallucinations import flag_loops
 
 
 def shown(transcript, **options):

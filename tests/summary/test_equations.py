@@ -11,13 +11,14 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from scipy.stats import binom
 
-from earmark.summary import feedback, graphs, ilp, retrieval, selection, vector_space
 from earmark.summary.budget import Budget
-from earmark.summary.clusters import Clusters
-from earmark.summary.collection import Collection, build_index
-from earmark.summary.coverage import binomial_tails
+from earmark.summary.collection import retrieval
+from earmark.summary.collection.index import Collection, build_index
 from earmark.summary.document import Document
-from earmark.summary.language_models import log_posterior
+from earmark.summary.methods import feedback, graphs, ilp, selection, vector_space
+from earmark.summary.methods.clusters import Clusters
+from earmark.summary.methods.language_models import log_posterior
+from earmark.summary.ranker.coverage import binomial_tails
 from earmark.summary.settings import Settings
 
 NOUNS = "ferry bridge council seal library storm harbour cable island school beach boat".split()
@@ -120,7 +121,7 @@ def test_prior(document):
 
 @pytest.mark.parametrize(("method", "estimate"), [("irm", relevance_model), ("ismm", mixture_model)])
 def test_internal_feedback(document, method, estimate, monkeypatch):
-    monkeypatch.setattr("earmark.summary.language_models._BLOCK", 5)
+    monkeypatch.setattr("earmark.summary.methods.language_models._BLOCK", 5)
     expected = []
     for i, own in enumerate(dense(document.counts)):
         given = internal_feedback(document, i)

@@ -3,8 +3,8 @@ from factories import EXAMPLES, earmark_command, sentences_of
 
 from earmark.errors import InputError, ModelError, OptionError, OutputError
 from earmark.summary import make_summary
-from earmark.summary.archive import index_folder
-from earmark.summary.collection import Collection, build_index
+from earmark.summary.collection.archive import index_folder
+from earmark.summary.collection.index import Collection, build_index
 from earmark.summary.document import Document
 
 

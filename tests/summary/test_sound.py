@@ -10,9 +10,9 @@ from factories import sentences_of, timed
 from earmark.audio.decoding import RATE, open_recording
 from earmark.errors import InputError, OutputError
 from earmark.summary import make_summary
-from earmark.summary.delivery import prominence
 from earmark.summary.digest import CODECS
 from earmark.summary.document import Document
+from earmark.summary.ranker.delivery import prominence
 
 # seconds  0    1====2.5    3==3.5    4====5.5    6==6.5   7
 # hertz          200         300        400        500

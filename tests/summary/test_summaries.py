@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from earmark.errors import OptionError
 from earmark.summary import METHODS, make_summary
-from earmark.summary.rendering import RENDERERS, without_fillers
+from earmark.summary.writers import RENDERERS, without_fillers
 from earmark.transcript import Segment, Transcript, join_words
 
 INTERNAL = [method for method in METHODS if not {"rm", "smm"} & set(method.split("+"))]

@@ -8,10 +8,10 @@ import numpy as np
 
 from earmark import progress
 from earmark.audio.decoding import Recording, Samples
-from earmark.audio.matching import Matcher, detail_stream, read_sample
+from earmark.audio.jingle_matcher import Matcher, detail_stream, read_sample
 from earmark.audio.music import SHORTEST, MusicFinder, chance_stream, speech_in
 from earmark.audio.spectra import STEP
-from earmark.audio.speech import runs, without
+from earmark.audio.vad import runs, without
 from earmark.transcript import Span
 
 _BLOCK = 30.0  # seconds

@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from earmark.files import cache_folder, write_text
+from earmark._base.files import cache_folder, write_text
 from earmark.tasks import Task
 
 

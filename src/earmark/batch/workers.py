@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from earmark._base.runtime import thread_count
 from earmark.errors import EarmarkError, OptionError, one_line
-from earmark.runtime import thread_count
 from earmark.tasks import Task, perform
 
 Outcomes = Iterator[tuple[int, str | None]]  # a task's number, and why it failed if it did

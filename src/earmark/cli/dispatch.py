@@ -29,7 +29,7 @@ def dispatch(
     format: str | None = None,
 ) -> int:
     from earmark.batch import run_batch
-    from earmark.batch.planning import plan
+    from earmark.batch.planner import plan
     from earmark.tasks import Task, output_format, perform
 
     if output and output_dir:

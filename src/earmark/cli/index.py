@@ -27,8 +27,8 @@ def index(
         output: The file to write. Default: FOLDER.index, beside the folder.
         language: en, pt, zh, or another tag. Detected if left out.
     """
-    from earmark.summary.archive import index_folder
-    from earmark.summary.collection import index_beside
+    from earmark.summary.collection.archive import index_folder
+    from earmark.summary.collection.index import index_beside
 
     check_options({"language": language}, LanguageOption)
     output = output or index_beside(folder)

@@ -44,7 +44,7 @@ def live(
         summary_every: Summarise every so many seconds, to STEM.summary.md beside the output or to standard error.
     """
     from earmark.live import LiveCaptioner
-    from earmark.live.pumping import pump
+    from earmark.live.pump import pump
     from earmark.live.sources import Source
 
     stream, stop, running = Source(source), Event(), None

@@ -51,7 +51,7 @@ def serve(
         if not sample.is_file():
             raise InputError(f"the jingle {sample} is not a file")
     try:
-        from earmark.web.serving import listen
+        from earmark.web.server import listen
         from earmark.web.settings import Settings
     except ModuleNotFoundError as error:
         if error.name not in ("fastapi", "starlette", "uvicorn", "pydantic"):

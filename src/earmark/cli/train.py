@@ -59,15 +59,15 @@ def train(
             raise InputError(f"{path} does not exist")
     _check_output(output, kind)
     if kind == "neural":
-        from earmark.training.neural import train_neural
+        from earmark.training.neural.trainer import train_neural
 
         train_neural(inputs, output, language=language, recipe=recipe, data=data, minutes=minutes or NEURAL_MINUTES)
     elif recipe:
-        from earmark.training.maxent_recipes import train_recipe
+        from earmark.training.maxent.recipes import train_recipe
 
         train_recipe(recipe, data or recipe.parent).save(output)
     else:
-        from earmark.training.maxent_inputs import train_own
+        from earmark.training.maxent.inputs import train_own
 
         train_own(inputs, language=language, audio=audio, reference=reference, fresh=fresh, ignored=output).save(output)
     say(f"the model is in {output}; use it with --punctuator {output.absolute()}")
@@ -75,7 +75,7 @@ def train(
 
 def _check_output(folder: Path, kind: str) -> None:
     """Before the work, and so that nothing but an earlier model of the same kind is ever replaced."""
-    from earmark.punctuation.loading import kind_of
+    from earmark.punctuation.registry import kind_of
 
     nearest = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):

@@ -1,9 +1,9 @@
 """Transcripts and subtitles in other tools' formats: read by content, written by name."""
 
-from earmark.formats.captions import segment_cues
-from earmark.formats.reading import is_subtitles, load_text, load_transcript, parse_transcript, read_cues, read_turns
+from earmark.formats.captions.cues import segment_cues
+from earmark.formats.readers import is_subtitles, load_text, load_transcript, parse_transcript, read_cues, read_turns
 from earmark.formats.sources import is_media
-from earmark.formats.writing import (
+from earmark.formats.writers import (
     FORMATS,
     cue_header,
     format_name,

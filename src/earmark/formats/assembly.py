@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 from earmark.errors import InputError
 from earmark.formats.clock import optional_time
 from earmark.languages.tokens import needs_space, split_words
-from earmark.repair import Token, estimate_times, repair_times, timed_words
 from earmark.transcript import Segment, Transcript, Word
+from earmark.words.repair import Token, estimate_times, repair_times, timed_words
 
 T = TypeVar("T")
 PAUSE = 0.7  # seconds that end an utterance, in files that have only words

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from earmark.errors import InputError
+from earmark.formats.asr.whisper import read_segment, segment_object
 from earmark.formats.assembly import Utterance, assemble, label
 from earmark.formats.clock import LATEST, read_time
 from earmark.formats.documents import Document, one_document
-from earmark.formats.whisper import read_segment, segment_object
 from earmark.languages.tokens import split_signs
 from earmark.transcript import Segment, Span, Transcript, Word, join_words
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from earmark.options import ListeningOptions, LiveOptions, PunctuatorOptions, StyleOptions, check_options, chosen
-from earmark.punctuation.deciding import Then
-from earmark.punctuation.streaming import PunctuationStream
+from earmark.punctuation.decisions import Then
+from earmark.punctuation.stream import PunctuationStream
 from earmark.subtitles.live import CueStream
 from earmark.transcript import Cue, Word
 
 if TYPE_CHECKING:
     from earmark.audio.decoding import Samples
-    from earmark.live.listening import Heard, Listener
+    from earmark.live.listener import Heard, Listener
 
 
 class LiveCaptioner:
@@ -50,7 +50,7 @@ class LiveCaptioner:
     def listen(self) -> "Listener":
         """Load the recogniser, which the first audio would otherwise have to wait for."""
         if self._listener is None:
-            from earmark.live.listening import Listener
+            from earmark.live.listener import Listener
 
             self._listener = Listener(**chosen(self._options, ListeningOptions))
             self._marks.listen(self._listener.contours)

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
 from earmark.errors import InputError
-from earmark.formats.vosk import stream_words
+from earmark.formats.asr.vosk import stream_words
 from earmark.languages.tokens import split_words
 from earmark.transcript import Word
 

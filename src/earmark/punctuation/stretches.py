@@ -5,8 +5,8 @@ from itertools import accumulate, pairwise
 
 from earmark.languages import LANGUAGES, language_for
 from earmark.languages.tokens import word_count, word_key
-from earmark.punctuation.loading import load_punctuator
-from earmark.punctuation.writing import ENGLISH_I
+from earmark.punctuation.registry import load_punctuator
+from earmark.punctuation.surface import ENGLISH_I
 from earmark.transcript import Mark, Word
 
 # Lengths of a run of words without a mark.

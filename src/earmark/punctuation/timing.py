@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.languages.tokens import is_unspaced, word_key
-from earmark.punctuation.prosody_statistics import (
+from earmark.punctuation.speaker_statistics import (
     Indexes,
     Values,
     as_features,

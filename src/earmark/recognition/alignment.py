@@ -13,10 +13,10 @@ from earmark.audio.decoding import Recording
 from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.languages.zh import simplified
-from earmark.recognition.matching import equal_runs
 from earmark.recognition.transcription import recognize
-from earmark.repair import repair_times, spread, usual_length
 from earmark.transcript import Transcript, Word, segment_over
+from earmark.words.matcher import equal_runs
+from earmark.words.repair import repair_times, spread, usual_length
 
 _LEAST_FOUND = 0.15  # of the shorter side; unrelated texts share less
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from earmark.files import cache_folder
+from earmark._base.files import cache_folder
 from earmark.transcript import Word
 
 _FORMAT = 1

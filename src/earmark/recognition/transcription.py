@@ -8,13 +8,13 @@ from statistics import fmean
 
 from earmark import progress
 from earmark.audio.decoding import Recording
-from earmark.audio.speech import speech_probabilities, without
+from earmark.audio.vad import speech_probabilities, without
 from earmark.recognition.journal import Journal
-from earmark.recognition.loading import load_recognizer
-from earmark.recognition.recognizer import Recognizer
+from earmark.recognition.registry import load_recognizer
+from earmark.recognition.whisper.recognizer import Recognizer
 from earmark.recognition.windows import Window, pack
-from earmark.repair import repair_times
 from earmark.transcript import Span, Transcript, Word
+from earmark.words.repair import repair_times
 
 _TASK = "Recognising speech"
 _RETRIES = (20.0, 10.0)  # the longest window of each further try, in seconds

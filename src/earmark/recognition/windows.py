@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from earmark.audio.decoding import Recording, Samples
-from earmark.audio.speech import STEP, runs, speech_spans
+from earmark.audio.vad import STEP, runs, speech_spans
 from earmark.transcript import Span, Word
 
 LONGEST = 29.5  # seconds: a little silence at the end tells Whisper that the last sentence is whole

@@ -25,7 +25,7 @@ def summary_text(path: Path) -> str | None:
 
 
 def _of_json(text: str, path: Path) -> str:
-    from earmark.summary.rendering import FORMAT
+    from earmark.summary.writers import FORMAT
 
     try:
         document = json.loads(text)

@@ -7,9 +7,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from earmark.files import write_text
+from earmark._base.files import write_text
 from earmark.languages import language_of
-from earmark.subtitles.checking import Fault, check_cues
+from earmark.subtitles.checker import Fault, check_cues
 from earmark.subtitles.styles import Style, style_for
 from earmark.transcript import Cue, Transcript
 
@@ -48,8 +48,8 @@ def make_subtitles(transcript: Transcript, **options: Any) -> Subtitles:
     style = style_for(language, **options)
     if not transcript.words:
         return Subtitles((), transcript.language, style)
-    from earmark.subtitles.cutting import cut_cues, prepare  # not for a check, which needs no model
-    from earmark.subtitles.pacing import Pacer
+    from earmark.subtitles.cutter import cut_cues, prepare  # not for a check, which needs no model
+    from earmark.subtitles.pace import Pacer
     from earmark.subtitles.timing import Clock
 
     cues = cut_cues(prepare(transcript.words, Pacer(style), style), Clock(style), style, math.inf)

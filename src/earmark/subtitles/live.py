@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from earmark.subtitles.breaking import MOST_UNITS
-from earmark.subtitles.cutting import cut_cues, plan_cues, prepare
-from earmark.subtitles.pacing import Pacer
+from earmark.subtitles.breaks.search import MOST_UNITS
+from earmark.subtitles.breaks.units import LONG_PAUSE, opens_turn
+from earmark.subtitles.cutter import cut_cues, plan_cues, prepare
+from earmark.subtitles.pace import Pacer
 from earmark.subtitles.styles import style_for, width
 from earmark.subtitles.timing import Clock
-from earmark.subtitles.units import LONG_PAUSE, opens_turn
 from earmark.transcript import Cue, Word, join_words
 
 PAUSE = 1.5  # one this long settles what was said before it

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from earmark.invented import flag_loops
 from earmark.subtitles.styles import Style
 from earmark.transcript import Word, join_words
+from earmark.words.hallucinations import flag_loops
 
 log = logging.getLogger(__name__)
 SLOWEST, FASTEST = 1 / 3, 8  # words, or Chinese characters, that a person says in a second

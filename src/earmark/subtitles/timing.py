@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from earmark.subtitles.breaks.units import Units
 from earmark.subtitles.styles import Style
-from earmark.subtitles.units import Units
 from earmark.transcript import Cue
 
 USUAL_LINGER = 0.5

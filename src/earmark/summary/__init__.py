@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from earmark.summary.auto import Choice
 from earmark.summary.budget import Budget
-from earmark.summary.collection import Collection
+from earmark.summary.collection.index import Collection
 from earmark.summary.document import Document
 from earmark.summary.focus import focus_of
-from earmark.summary.methods import rank
-from earmark.summary.ranker import shipped_ranker
+from earmark.summary.methods.table import rank
+from earmark.summary.ranker.choice import Choice
+from earmark.summary.ranker.model import shipped_ranker
 from earmark.summary.result import Chapter, Sentence, Summary
 from earmark.summary.settings import METHODS, Settings
 from earmark.transcript import Transcript

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark.array_files import map_arrays
-from earmark.arrays import Array
-from earmark.files import SHIPPED_MODELS
+from earmark._base.array_files import map_arrays
+from earmark._base.arrays import Array
+from earmark._base.files import SHIPPED_MODELS
 from earmark.languages import LANGUAGES
 from earmark.summary.terms import find_hashes
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from earmark.arrays import Array
+from earmark._base.arrays import Array
 from earmark.summary.document import Document
 from earmark.summary.settings import Settings
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from earmark import progress
+from earmark._base.files import replacing
 from earmark.audio.decoding import RATE, Recording, Samples, open_media, open_recording, timed_frames
 from earmark.errors import InputError, OutputError
-from earmark.files import replacing
 from earmark.summary.result import Sentence
 from earmark.transcript import Span, Transcript
 

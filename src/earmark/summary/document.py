@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from earmark.arrays import Array, numbered, ranges, sum_by
+from earmark._base.arrays import Array, numbered, ranges, sum_by
 from earmark.languages import code_of, language_for, language_of
 from earmark.languages.tokens import word_count, word_key
 from earmark.summary.background import background_of

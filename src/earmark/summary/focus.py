@@ -4,10 +4,10 @@ import logging
 
 import numpy as np
 
-from earmark.arrays import Array
+from earmark._base.arrays import Array
 from earmark.languages.tokens import split_words, word_key
 from earmark.summary.document import Document
-from earmark.summary.selection import unit_range
+from earmark.summary.methods.selection import unit_range
 from earmark.summary.terms import is_content, stem_of, tokens_of
 
 _PULL = 30.0  # how many times more a sentence on the subject counts

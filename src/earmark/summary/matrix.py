@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from earmark.arrays import Array, ranges, sum_by
+from earmark._base.arrays import Array, ranges, sum_by
 
 Sparse = Any  # scipy.sparse.csr_array, for products of two matrices
 

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from earmark.arrays import Array
+from earmark._base.arrays import Array
+from earmark._base.files import write_text
 from earmark.errors import OptionError
-from earmark.files import write_text
-from earmark.formats.writing import DIGEST_FORMATS
-from earmark.summary.chapters import chapter_edges
+from earmark.formats.writers import DIGEST_FORMATS
+from earmark.summary.chapters.cuts import chapter_edges
 from earmark.summary.document import Document
-from earmark.summary.likelihood import likelihood_by
+from earmark.summary.methods.likelihood import likelihood_by
 from earmark.summary.settings import Settings
 from earmark.transcript import Transcript, join_words
 
@@ -71,7 +71,7 @@ class Summary:
 
     @cached_property
     def chapters(self) -> tuple[Chapter, ...]:
-        from earmark.summary.titles import chapter_titles  # loads a tagger
+        from earmark.summary.chapters.titles import chapter_titles  # loads a tagger
 
         document = self._document
         if not self._picks:
@@ -100,7 +100,7 @@ class Summary:
 
     def render(self, format: str = "md") -> str:
         """As md, json or txt; or the chapters alone, as vtt or as the list that video sites take, "chapters"."""
-        from earmark.summary.rendering import RENDERERS
+        from earmark.summary.writers import RENDERERS
 
         if format not in RENDERERS:
             raise OptionError(f"a summary cannot be written as {format!r}; use {', '.join(RENDERERS)}")

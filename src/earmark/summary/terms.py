@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 import Stemmer
 
-from earmark.arrays import Array
+from earmark._base.arrays import Array
 from earmark.languages import language_for
-from earmark.languages.ngrams import hash_of
 from earmark.languages.tokens import is_unspaced, split_words, word_key
 from earmark.languages.zh import dictionary_words, simplified
+from earmark.linear.ngrams import hash_of
 from earmark.transcript import Word
 
 _CLITIC = re.compile("'s$|-(?:se|me|te|nos|vos|lhes?|l?[oa]s?)$")

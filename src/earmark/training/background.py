@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark.array_files import save_arrays
-from earmark.files import SHIPPED_MODELS
+from earmark._base.array_files import save_arrays
+from earmark._base.files import SHIPPED_MODELS
 from earmark.summary.background import KIND, UNSEEN, background_path
 from earmark.summary.terms import TermCounter, hashes_of
 from earmark.training.corpora import read_rows

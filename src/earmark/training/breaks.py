@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.languages.ngrams import Columns, Indexes
+from earmark._base.model_files import write_model
 from earmark.languages.tokens import split_words
-from earmark.languages.weights import Weights
-from earmark.model_files import write_model
-from earmark.subtitles.features import TEMPLATES, break_columns, read_tokens
-from earmark.subtitles.pacing import Pacer
+from earmark.linear.ngrams import Columns, Indexes
+from earmark.linear.weights import Weights
+from earmark.subtitles.breaks.features import TEMPLATES, break_columns, read_tokens
+from earmark.subtitles.breaks.units import make_units
+from earmark.subtitles.pace import Pacer
 from earmark.subtitles.styles import style_for
-from earmark.subtitles.units import make_units
 from earmark.training.corpora import read_rows
 
 _BITS, _STEP = 20, 1 / 32

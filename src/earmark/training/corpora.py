@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from earmark._base.files import files_in
 from earmark.errors import InputError
-from earmark.files import files_in
 from earmark.languages.tokens import needs_space, split_words
 from earmark.transcript import Segment, Transcript, Word
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from earmark.languages.ngrams import Hashes, Indexes
-from earmark.languages.weights import Floats, Weights, softmax
+from earmark.linear.ngrams import Hashes, Indexes
+from earmark.linear.weights import Floats, Weights, softmax
 
 LARGEST_BATCH = 2048
 _SLIGHT = 0.03  # examples with less error than this are sampled, in proportion to it

@@ -11,13 +11,13 @@ from scipy.optimize import minimize
 from scipy.sparse import vstack
 from scipy.special import expit
 
-from earmark.arrays import Array
+from earmark._base.arrays import Array
 from earmark.languages.tokens import split_words
 from earmark.summary.background import background_of
-from earmark.summary.chapters import chapter_edges
+from earmark.summary.chapters.cuts import chapter_edges
 from earmark.summary.document import Document
-from earmark.summary.features import Features, sentence_features
-from earmark.summary.ranker import SHIPPED, Ranker, conversation_inputs, general_inputs, word_inputs
+from earmark.summary.ranker.features import Features, sentence_features
+from earmark.summary.ranker.model import SHIPPED, Ranker, conversation_inputs, general_inputs, word_inputs
 from earmark.summary.terms import hashes_of, is_content
 from earmark.training.corpora import read_rows
 from earmark.transcript import Segment, Transcript, Word

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark.languages.tagging import TAGS, TEMPLATES, tagger_columns
+from earmark._base.model_files import write_model
 from earmark.languages.tokens import word_key
-from earmark.languages.weights import Weights
-from earmark.model_files import write_model
+from earmark.linear.tagger import TAGS, TEMPLATES, tagger_columns
+from earmark.linear.weights import Weights
 from earmark.training.corpora import read_rows, written_tokens
 from earmark.training.learner import Learner, even_batch
 

@@ -7,10 +7,10 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 
-from earmark.web import job_routes, live, openai, pages, stage_routes
 from earmark.web.guards import Guards
 from earmark.web.jobs import Jobs
 from earmark.web.refusals import Refusal, explain_errors
+from earmark.web.routes import jobs, live, openai, pages, stages
 from earmark.web.services import Services
 from earmark.web.settings import Settings
 from earmark.web.work import WorkQueue
@@ -18,14 +18,14 @@ from earmark.web.work import WorkQueue
 
 def create_app(settings: Settings) -> FastAPI:
     queue = WorkQueue(settings.max_queue)
-    jobs = Jobs(settings, queue)
+    all_jobs = Jobs(settings, queue)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        jobs.resume()
+        all_jobs.resume()
         yield
         await run_in_threadpool(queue.close)
-        jobs.store.close()
+        all_jobs.store.close()
 
     app = FastAPI(
         title="earmark",
@@ -38,10 +38,10 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,  # these two load their scripts from another site
         redoc_url=None,
     )
-    app.state.services = Services(settings, queue, jobs)
+    app.state.services = Services(settings, queue, all_jobs)
     app.add_middleware(Guards, settings=settings)
     explain_errors(app)
-    uploads = (stage_routes.router, openai.uploads, job_routes.uploads)
-    for router in (*uploads, openai.router, job_routes.router, live.router, pages.router):
+    uploads = (stages.router, openai.uploads, jobs.uploads)
+    for router in (*uploads, openai.router, jobs.router, live.router, pages.router):
         app.include_router(router)
     return app

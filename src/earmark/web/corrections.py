@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from earmark.errors import InputError
 from earmark.languages import code_of
 from earmark.languages.tokens import needs_space, split_words, word_key
-from earmark.punctuation.restoring import with_question_types
-from earmark.repair import spread
+from earmark.punctuation.restoration import with_question_types
 from earmark.transcript import Segment, Transcript, Word
+from earmark.words.repair import spread
 
 MOST_WORDS = 2000  # in one correction, before and after
 

@@ -15,8 +15,8 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field
 
 from earmark import formats
+from earmark._base.files import write_text
 from earmark.errors import OptionError, OutputError
-from earmark.files import write_text
 from earmark.transcript import Transcript
 from earmark.web.forms import JobOptions
 

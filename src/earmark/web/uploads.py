@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from earmark import formats
+from earmark._base.files import replacing
 from earmark.errors import EarmarkError
-from earmark.files import replacing
 from earmark.transcript import Transcript
 
 _LONGEST_NAME = 200

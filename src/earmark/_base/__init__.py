@@ -1,0 +1,1 @@
+"""What every stage stands on: files, threads, arrays and models on disk."""

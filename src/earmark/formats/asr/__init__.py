@@ -1,0 +1,1 @@
+"""The files of recognisers that run on the user's own machine."""

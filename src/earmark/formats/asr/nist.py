@@ -1,0 +1,167 @@
+"""NIST's line formats: CTM (timed words), STM (timed utterances) and RTTM (speaker turns, sometimes with words)."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from earmark.errors import InputError
+from earmark.formats.assembly import assemble, choose_recording, from_tokens, interleave, said
+from earmark.formats.clock import read_time
+from earmark.transcript import Span, Transcript
+from earmark.words.repair import Token
+
+_NUMBER = r"-?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
+_CTM = re.compile(
+    rf"\S+\s+\S+\s+(?:{_NUMBER}\s+{_NUMBER}|\*\s+\*)\s+\S+(?:\s+(?:{_NUMBER}|<?NA>?|None)(?:\s+\S+){{0,2}})?"
+)
+_STM = re.compile(rf"\S+\s+\S+\s+\S+\s+{_NUMBER}\s+{_NUMBER}(?:\s.*)?")
+_RTTM = re.compile(
+    rf"(?:SPEAKER|SPKR-INFO|LEXEME|NON-LEX|NON-SPEECH|SEGMENT|SU|NOSCORE)\s+\S+\s+\S+\s+(?:{_NUMBER}|<NA>)\s.*"
+)
+_SILENCE = frozenset("<eps> <sil> !sil <s> </s> <b> <blank> <blk> @".split())
+_ALTERNATIVES = re.compile(r"\{ ([^{}/]*)/[^{}]*\}")
+_UNSCORED = frozenset(("ignore_time_segment_in_scoring", "inter_segment_gap"))
+_COMMENTS = (";;", "#")
+
+Row = tuple[int, list[str]]  # a line's number and its fields
+
+
+def _fits(pattern: re.Pattern[str], head: str) -> bool:
+    """Whether most lines have the pattern, and are not prose that happens to hold two numbers."""
+    lines = [line for line in map(str.strip, head.split("\n")) if line and not line.startswith(_COMMENTS)][:20]
+    rows = [line.split() for line in lines if pattern.fullmatch(line)]
+    if not rows or len(rows) * 2 < len(lines):
+        return False
+    repeated = len(rows) > 2 and len({tuple(row[:2]) for row in rows}) * 2 <= len(rows)
+    channelled = all(re.fullmatch(r"[A-Zab]|\S*\d\S*", row[1]) for row in rows)
+    fractional = any(re.search(r"\d[.,]\d", field) for row in rows for field in row[2:5])
+    return pattern is _RTTM or repeated or (channelled and fractional)
+
+
+def claims_ctm(head: str) -> bool:
+    return _fits(_CTM, head)
+
+
+def claims_stm(head: str) -> bool:
+    return _fits(_STM, head)
+
+
+def claims_rttm(head: str) -> bool:
+    return _fits(_RTTM, head)
+
+
+def _rows(text: str, pattern: re.Pattern[str], column: int, recording: str | None) -> list[Row]:
+    """The rows of one recording, whose name stands in `column`. A title or a header above the rows is passed over."""
+    recordings: dict[str, list[Row]] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        fields = line.split()
+        if not fields or fields[0].startswith(_COMMENTS):
+            continue
+        if not recordings and not pattern.fullmatch(line.strip()) and not re.search(r"\s\d+[.,]\d", line):
+            continue
+        if len(fields) < 5:
+            raise InputError(f"has too few fields at line {number}: {line.strip()!r:.60}")
+        recordings.setdefault(fields[column], []).append((number, fields))
+    return choose_recording(recordings, recording) if recordings else []
+
+
+def _times(number: int, first: str, second: str) -> tuple[float, float]:
+    try:
+        return read_time(first), read_time(second)
+    except ValueError as error:
+        raise InputError(f"has a bad time at line {number}: {error}") from None
+
+
+@lru_cache(maxsize=4096)
+def _confidence(text: str) -> float | None:
+    value = float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else -1
+    return value if 0 <= value <= 1 else None
+
+
+def _token(row: Row, column: int, speaker: str | None, confidence: str) -> Token:
+    """From a start, a duration and a word, in that order from `column` on."""
+    number, fields = row
+    start, length = _times(number, fields[column], fields[column + 1])
+    return Token(fields[column + 2], start, round((start + length) * 1000) / 1000, speaker, _confidence(confidence))
+
+
+def _first_alternatives(rows: list[Row]) -> Iterator[Row]:
+    skipping = False
+    for row in rows:
+        word = row[1][4]
+        if word.startswith("<ALT"):
+            skipping = word == "<ALT>"
+        elif not skipping and word.lower() not in _SILENCE:
+            yield row
+
+
+def read_ctm(text: str, recording: str | None) -> Transcript:
+    """`recording channel start duration word [confidence [type speaker]]`. Two channels are two speakers."""
+    channels: dict[str, list[Token]] = {}
+    for row in _first_alternatives(_rows(text, _CTM, 0, recording)):
+        fields = row[1]
+        if len(fields) > 5 and _confidence(fields[5]) is None and not _CTM.fullmatch(" ".join(fields)):
+            raise InputError(f"has more than one word at line {row[0]}, or a confidence that is no number")
+        speaker = fields[7] if len(fields) > 7 and fields[7] not in ("NA", "<NA>", "null", "unknown") else None
+        channels.setdefault(fields[1], []).append(_token(row, 2, speaker, fields[5] if len(fields) > 5 else ""))
+    several = len(channels) > 1
+    return assemble(interleave(from_tokens(own, "", name if several else None) for name, own in channels.items()))
+
+
+def read_stm(text: str, recording: str | None) -> Transcript:
+    """`recording channel speaker start end [<labels>] words`"""
+    utterances = []
+    for number, fields in _rows(text, _STM, 0, recording):
+        words = fields[5:]
+        if words and re.fullmatch("<.*,.*>|<[OoF]?\\d*>|<NA>", words[0]):
+            words = words[1:]
+        spoken = [word for word in _ALTERNATIVES.sub(r"\1", " ".join(words)).split() if word != "@"]
+        if _UNSCORED.isdisjoint((fields[2].lower(), " ".join(spoken).lower())):
+            utterances.append(said(" ".join(spoken), *_times(number, *fields[3:5]), fields[2]))
+    return assemble(interleave([utterance] for utterance in utterances))
+
+
+def read_rttm(text: str, recording: str | None) -> Transcript:
+    speakers: dict[str, list[Token]] = {}
+    for row in _rttm_rows(text, recording, "LEXEME"):
+        fields = [*row[1], ""]
+        speakers.setdefault(fields[7], []).append(_token(row, 3, None if fields[7] == "<NA>" else fields[7], fields[8]))
+    if not speakers:
+        raise InputError("holds speaker turns but no words; give it with --rttm, beside a transcript or a recording")
+    return assemble(interleave(map(from_tokens, speakers.values())))
+
+
+def read_turns(text: str, recording: str | None) -> list[Span]:
+    """The SPEAKER rows, by start. A file about one recording is taken whatever it calls it."""
+    if text.strip() and not claims_rttm(text[:8192]):
+        raise InputError("is not RTTM, whose lines read: SPEAKER recording 1 start duration <NA> <NA> name <NA> <NA>")
+    several = len(set(re.findall(r"^[ \t]*SPEAKER[ \t]+(\S+)", text, re.M))) > 1
+    turns = []
+    for number, fields in _rttm_rows(text, recording if several else None, "SPEAKER"):
+        start, length = _times(number, *fields[3:5])
+        name = " ".join(fields[7:-2]) if len(fields) > 10 else fields[7]  # people rename speakers, spaces and all
+        turns.append(Span(start, round(start + length, 3), name))
+    return sorted(turns)
+
+
+def _rttm_rows(text: str, recording: str | None, kind: str) -> Iterator[Row]:
+    for number, fields in _rows(text, _RTTM, 1, recording):
+        if fields[0] == kind:
+            if len(fields) < 8:
+                raise InputError(f"has no speaker at line {number}")
+            yield number, fields
+
+
+def write_ctm(transcript: Transcript) -> str:
+    """Speakers go in the eighth field, as in NIST's Rich Transcription evaluations."""
+    name = "_".join(transcript.audio.stem.split()).lstrip("#;") if transcript.audio else ""
+    lines = []
+    for word in transcript.words:
+        start, end = round(word.start or 0, 3), round(word.end or 0, 3)
+        fields = [name or "recording", "1", f"{start:.3f}", f"{end - start:.3f}", "".join(word.written.split())]
+        if word.confidence is not None or word.speaker:
+            fields.append("NA" if word.confidence is None else f"{word.confidence:.3f}")
+        if word.speaker:
+            fields += ["lex", "_".join(word.speaker.split())]
+        lines.append(" ".join(fields) + "\n")
+    return "".join(lines)

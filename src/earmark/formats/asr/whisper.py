@@ -1,0 +1,136 @@
+"""Whisper's JSON and its dialects: faster-whisper, WhisperX, whisper-timestamped, the OpenAI API, Hugging Face."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+from earmark.formats.assembly import Utterance, assemble, from_tokens, label, said, token
+from earmark.formats.clock import optional_time, read_time
+from earmark.formats.documents import Document, field, one_document
+from earmark.languages.tokens import split_signs
+from earmark.transcript import Segment, Transcript, Word, join_words
+from earmark.words.hallucinations import flag_loops, heard_in_silence
+from earmark.words.repair import Token
+
+_LISTS = ("segments", "chunks", "words", "word_segments")
+_TEXTS = ("text", "word", "content")
+
+
+def claims(document: Document) -> bool:
+    return any(isinstance(document.get(key), list) for key in _LISTS) or isinstance(field(document, *_TEXTS[:2]), str)
+
+
+def read(documents: Sequence[Document], recording: str | None) -> Transcript:
+    if any("segments" in each or "chunks" in each or "word_segments" in each for each in documents):
+        document = one_document(documents, recording)
+    elif len(documents) == 1 and "word" not in documents[0] and "start" not in documents[0]:
+        document = documents[0]
+    else:  # a bare list of segments or of words
+        document = {"words" if "word" in documents[0] else "segments": documents}
+    transcript = assemble(_utterances(document), field(document, "language", "language_code"))
+    return transcript.with_words(flag_loops(transcript.words))
+
+
+def _utterances(document: Document) -> list[Utterance]:
+    turns = document.get("speakers")  # insanely-fast-whisper repeats its chunks here, with speakers
+    diarized = isinstance(turns, list) and turns and isinstance(turns[0], dict) and "timestamp" in turns[0]
+    segments: Any = turns if diarized else document.get("segments") or document.get("chunks") or []
+    words = document.get("words") or document.get("word_segments") or []
+    if "chunks" in document and len(segments) > 1 and all(len(each["text"].split()) < 2 for each in segments):
+        segments, words = [], segments
+    if not segments:
+        return from_tokens([word_token(word) for word in words], document.get("text") or "")
+    if words and not any(segment.get("words") for segment in segments):
+        segments = _with_words(segments, words)
+    return [read_segment(segment) for segment in segments]
+
+
+def _with_words(segments: Sequence[Document], words: Sequence[Document]) -> list[Document]:
+    """The OpenAI API lists words beside the segments: each goes to the segment that holds its middle."""
+    starts = [read_time(segment["start"]) for segment in segments]
+    shares: list[list[Document]] = [[] for _ in segments]
+    place = 0
+    for word in words:
+        start, end = _times(word)
+        if start is not None and end is not None:
+            place = max(place, bisect_right(starts, (float(start) + float(end)) / 2) - 1)
+        shares[place].append(word)
+    return [{**segment, "words": share} for segment, share in zip(segments, shares, strict=True)]
+
+
+def _times(item: Document) -> tuple[Any, Any]:
+    if "end" in item:
+        return item.get("start"), item["end"]
+    if isinstance(item.get("timestamp"), list):
+        return item["timestamp"][0], item["timestamp"][1]
+    start, end = field(item, "start", "start_time", "startTime"), field(item, "end_time", "endTime")
+    if start is not None and item.get("duration") is not None:
+        end = read_time(start) + read_time(item["duration"])
+    return start, end
+
+
+def word_token(word: Any) -> Token:
+    if type(word) is not dict:  # a bare word, or faster-whisper's named tuple dumped as it is
+        return Token(word) if isinstance(word, str) else token(word[2], word[0], word[1], None, word[3])
+    text = word["word"] if "word" in word else word["text"]
+    if text == "[*]" or word.get("type") == "spacing":  # whisper-timestamped's sign of a hesitation; ElevenLabs
+        return Token("")
+    sure = word.get("probability", word.get("score", word.get("confidence", word.get("conf"))))
+    start, end = (word.get("start"), word["end"]) if "end" in word else _times(word)
+    speaker = word["speaker"] if "speaker" in word else word.get("speaker_id")
+    return token(text, start, end, speaker, sure)
+
+
+def read_segment(segment: Document) -> Utterance:
+    if not any(key in segment for key in (*_TEXTS, "words")):
+        raise KeyError("text")
+    start, end = map(optional_time, _times(segment))
+    text = token(field(segment, *_TEXTS), None, None).text
+    words = segment.get("words") or []
+    if not isinstance(words, list):
+        raise TypeError("a segment's words are not a list")
+    utterance = said(text, start, end, segment.get("speaker"), [word_token(word) for word in words])
+    if (no_speech := segment.get("no_speech_prob")) is not None:
+        sureness = segment.get("avg_logprob")
+        seconds = end - start if start is not None and end is not None else 0
+        if heard_in_silence(float(no_speech), sureness and float(sureness), len(utterance.words), seconds):
+            utterance.words[:] = [word._replace(suspect=True) for word in utterance.words]
+    return utterance._replace(question=label(segment.get("question")))
+
+
+def segment_object(words: Sequence[Word], segment: Segment, id: int) -> Document:
+    """`words[segment.first : segment.stop]` in Whisper's layout. Keys without a value are left out."""
+    own = words[segment.first : segment.stop]
+    entries = {
+        "id": id,
+        "start": segment.start,
+        "end": segment.end,
+        "speaker": own[0].speaker if own else None,
+        "question": segment.question,
+        "text": join_words(own),
+        "words": [_word_object(word) for word in own],
+    }
+    return {key: value for key, value in entries.items() if value is not None}
+
+
+def _word_object(word: Word) -> Document:
+    text, mark, start, end, speaker, confidence, lead, space, estimated, boundary, suspect, phones = word
+    written = lead + text + mark
+    entry: Document = {"word": " " + written if space else written}
+    if start is not None:
+        entry["start"], entry["end"] = start, end
+    if speaker is not None:
+        entry["speaker"] = speaker
+    if confidence is not None:
+        entry["probability"] = confidence
+    if boundary is not None:
+        entry["boundary"] = boundary
+    if estimated:
+        entry["estimated"] = True
+    if suspect:
+        entry["suspect"] = True
+    if phones:
+        entry["phones"] = [phone._asdict() for phone in phones]
+    if split_signs(written) != (lead, text, mark):
+        entry["parts"] = [lead, text, mark]
+    return entry

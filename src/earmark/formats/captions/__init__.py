@@ -1,0 +1,1 @@
+"""Subtitle and caption files."""

@@ -1,0 +1,1 @@
+"""Plain text, Markdown, tables and TextGrid."""

@@ -1,0 +1,1 @@
+"""The maximum entropy punctuator of Batista et al. (2010)."""

@@ -1,0 +1,1 @@
+"""The default punctuator: a text encoder, and heads for timing and prosody."""

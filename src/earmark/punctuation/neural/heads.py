@@ -1,0 +1,56 @@
+"""Small networks that correct the text's scores by how the words were said."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from earmark.languages import language_for
+from earmark.languages.tokens import word_key
+from earmark.punctuation.neural.encoder import normalized
+from earmark.punctuation.timing import TIMING_NAMES, timing_features
+from earmark.transcript import Mark, Word
+
+Floats = NDArray[np.float32]
+_NEARBY = 60  # words on each side that show the manner of speaking
+_FLOOR = -9.0  # below this, log probabilities differ only by noise
+
+
+def head_inputs(marks: Floats, features: Floats) -> Floats:
+    """Each word's scores, its neighbours' (a mark next door makes one here less likely), and its features."""
+    scaled = np.maximum(marks, _FLOOR) / 4 + 1
+    padded = np.pad(np.exp(marks[:, 1:]), ((2, 2), (0, 0)))
+    around = [padded[shift : shift + len(marks)] for shift in range(5)]
+    return np.hstack([scaled, *around, features])
+
+
+def spoken_features(words: Sequence[Word], marks: Floats, language: str) -> Floats:
+    """Timing, with what tells how far to trust it: a reader pauses at marks, and a talker wherever they hesitate."""
+    timing, fillers = timing_features(words), language_for(language).fillers
+    filler = np.array([word_key(word.text) in fillers for word in words], float)
+    pause = timing[:, TIMING_NAMES.index("pause_medium")]
+    unmarked, ending = np.exp(marks[:, Mark.NONE]), np.exp(marks[:, Mark.STOP :]).sum(1)
+
+    def share(part: NDArray[Any], whole: NDArray[Any], usual: float, prior: float) -> NDArray[Any]:
+        sums = [np.convolve(x, np.ones(2 * _NEARBY + 1))[_NEARBY : _NEARBY + len(x)] for x in (part * whole, whole)]
+        return np.asarray((sums[0] + usual * prior) / (sums[1] + prior))
+
+    padded = np.pad(filler, 1)
+    style = [
+        8 * share(filler, np.ones(len(words)), 0, 10),
+        3 * share(unmarked, pause, 0.3, 2) - 1,
+        3 * share(pause, ending, 0.5, 2) - 1.5,
+    ]
+    return np.column_stack([timing, filler, padded[2:], padded[:-2], *style]).astype(np.float32)
+
+
+class Head(NamedTuple):
+    hidden: Floats  # (inputs, units)
+    bias: Floats  # (units,)
+    output: Floats  # (units, 4)
+
+    def corrected(self, marks: Floats, features: Floats, weight: float = 1) -> Floats:
+        """Log probabilities, from log probabilities."""
+        change = np.maximum(head_inputs(marks, features) @ self.hidden + self.bias, 0) @ self.output
+        return normalized(np.asarray(marks + weight * change, np.float32))

@@ -1,0 +1,80 @@
+"""The neural punctuator: an encoder reads the text and its timing, and heads weigh timing, then pitch and energy."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import zstandard
+
+from earmark._base.files import SHIPPED_MODELS
+from earmark._base.model_files import reading_model
+from earmark.languages import LANGUAGES
+from earmark.punctuation.maxent.punctuator import load_maxent
+from earmark.punctuation.maxent.spellings import spelling
+from earmark.punctuation.model import Scores
+from earmark.punctuation.neural.encoder import Reading, TextEncoder, normalized
+from earmark.punctuation.neural.heads import Floats, Head, spoken_features
+from earmark.transcript import Word
+
+GRAPH, PIECES = "encoder.onnx.zst", "pieces.json"
+# The heads' weights after an encoder that hears, which has used much of what they know. Chosen on dev.
+_AFTER_HEARING = (0.4, 0.25)
+
+
+@dataclass(frozen=True)
+class NeuralPunctuator:
+    encoder: TextEncoder
+    heads: Mapping[str, Head]  # "timing" and "prosody"
+    biases: Mapping[str, Sequence[float]]  # by language, added to each mark's score: the best F is not at even odds
+
+    @property
+    def languages(self) -> Sequence[str]:
+        return list(self.biases)
+
+    def score(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Scores:
+        reading = self.heard(words, language, prosody)
+        marks = reading.marks + np.array(self.biases[language], np.float32)
+        cases = _with_names(reading.cases, words, language) if language in LANGUAGES else np.exp(reading.cases)
+        return Scores(np.exp(normalized(marks)), cases, reading.listed)
+
+    def heard(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Reading:
+        """Given whatever is known of how the words were said."""
+        if not any(word.start is not None and not word.estimated for word in words):
+            return self.encoder.read(words)
+        reading = self.encoder.read(words, timed=True)
+        timing, voice = _AFTER_HEARING if self.encoder.hears else (1, 1)
+        marks = self.heads["timing"].corrected(reading.marks, spoken_features(words, reading.marks, language), timing)
+        if prosody is not None:
+            marks = self.heads["prosody"].corrected(marks, prosody, voice)
+        return reading._replace(marks=marks)
+
+    def spelling(self, key: str, language: str) -> str | None:
+        return spelling(key, language)
+
+
+def _with_names(cases: Floats, words: Sequence[Word], language: str) -> Floats:
+    """The small model has read far more names. It has some say in whether a word has capitals, and most in which."""
+    known = np.log(load_maxent().score([Word(word.text) for word in words], language).cases + 1e-4)
+    mixed = np.exp(normalized(cases + (known - cases) * np.float32(0.25)))
+    forms = np.exp(normalized((cases + (known - cases) * np.float32(0.6))[:, 1:]))
+    return np.hstack([mixed[:, :1], (1 - mixed[:, :1]) * forms])
+
+
+def load_neural(folder: Path | None = None) -> NeuralPunctuator:
+    """The model in a folder, or the shipped one."""
+    folder = folder or SHIPPED_MODELS / "neural"
+    with reading_model(folder, "neural") as (settings, arrays):
+        heads = {name: Head(*(arrays[f"{name}.{part}"] for part in Head._fields)) for name in ("timing", "prosody")}
+        return NeuralPunctuator(load_encoder(folder), heads, settings["biases"])
+
+
+def load_encoder(folder: Path) -> TextEncoder:
+    vocabulary, packed = json.loads((folder / PIECES).read_bytes()), (folder / GRAPH).read_bytes()
+    try:
+        graph = zstandard.decompress(packed)
+        del packed  # the runtime is about to make its own copies
+        return TextEncoder(graph, vocabulary)
+    except Exception as error:  # three libraries read these files, and share no class of error
+        raise ValueError(error) from error

@@ -1,0 +1,109 @@
+"""Punctuating a transcript: marks that it has are kept, and stretches that lack them are repaired."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from earmark.languages import LANGUAGES, code_of
+from earmark.languages.tokens import is_unspaced
+from earmark.progress import report
+from earmark.punctuation.registry import DEFAULT, languages_of, load_punctuator, unknown_language
+from earmark.punctuation.stretches import lost_stretches
+from earmark.punctuation.surface import is_shouted, with_spacing
+from earmark.transcript import Mark, Transcript, Word
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from earmark.audio.pitch import Contours
+
+# Blocks lie on a fixed grid, so that a second run scores what is left of a stretch as the first did.
+# A block that has most of its marks is read only in patches.
+BLOCK, PATCH, MARGIN = 3000, 100, 40
+
+
+def restore(
+    transcript: Transcript,
+    *,
+    punctuator: str = DEFAULT,
+    redo: bool = False,
+    heard: bool = False,
+    keep_cues: bool = False,
+) -> Transcript:
+    """The transcript in sentences. With `heard` its marks are Whisper's, which are weighed instead of kept."""
+    language, name = code_of(transcript.language or "und"), str(punctuator)
+    words = transcript.words
+    lost = [range(len(words))] if redo else lost_stretches(words, language)
+    if words and language in languages_of(name) and (lost or heard):
+        words = _repaired(transcript, name, language, lost, replacing=redo or heard)
+    elif words and not heard and lost == [range(len(words))]:
+        raise unknown_language(language, name)
+    if language == "zh":
+        words = tuple(_closed_up(words))
+    result = transcript.with_words(words)
+    return result if keep_cues else with_question_types(result.with_sentences(), language)
+
+
+def _repaired(transcript: Transcript, name: str, language: str, lost: list[range], replacing: bool) -> tuple[Word, ...]:
+    import numpy as np
+
+    from earmark.punctuation.marker import Marker
+
+    words = transcript.words
+    bare = np.zeros(len(words), bool)
+    for run in lost:
+        bare[run.start : run.stop] = True
+    marker = Marker(load_punctuator(name), language, replacing=replacing, shouted=is_shouted(words))
+    contours = _contours(transcript)
+    done: list[Word] = []
+    for first, stop in _blocks(bare | replacing):
+        report("Punctuating", first, len(words))
+        if not (replacing or bare[first:stop].any()):
+            done += words[first:stop]
+            continue
+        a, b = max(0, first - MARGIN), stop + MARGIN
+        inner = range(first - a, stop - a)
+        before = done[-1] if done else None
+        done += marker.mark(words[a:b], bare[a:b], inner, before, contours, "words" if stop < len(words) else "end")
+    report("Punctuating", len(words), len(words))
+    return tuple(done)
+
+
+def _blocks(wanted: "NDArray[np.bool_]") -> Iterable[tuple[int, int]]:
+    for first in range(0, len(wanted), BLOCK):
+        stop = min(first + BLOCK, len(wanted))
+        size = BLOCK if wanted[first:stop].mean() > 0.5 else PATCH
+        yield from pairwise([*range(first, stop, size), stop])
+
+
+def _contours(transcript: Transcript) -> "Contours | None":
+    if transcript.audio is None or not transcript.timed:
+        return None
+    from earmark.audio.decoding import open_recording
+    from earmark.audio.pitch import recording_contours
+
+    return recording_contours(open_recording(transcript.audio))
+
+
+def _closed_up(words: Sequence[Word]) -> Iterable[Word]:
+    """Without spaces between Chinese characters; those around Latin words are the author's choice."""
+    for before, word in zip([None, *words], words, strict=False):
+        chinese = word.space and before is not None and is_unspaced(before.text[-1]) and is_unspaced(word.text[0])
+        yield with_spacing(before, word) if chinese else word
+
+
+def with_question_types(transcript: Transcript, language: str) -> Transcript:
+    """Each sentence that is a question labelled yes/no, wh, tag or alternative."""
+    if language not in LANGUAGES:
+        return transcript
+    from earmark.punctuation.questions import question_type
+
+    segments = [
+        segment._replace(question=question_type(transcript.words_of(segment), language))
+        if transcript.words[segment.stop - 1].kind == Mark.QUESTION
+        else segment
+        for segment in transcript.segments
+    ]
+    return replace(transcript, segments=tuple(segments))

@@ -1,0 +1,1 @@
+"""Whisper, on ONNX Runtime or CTranslate2."""

@@ -1,0 +1,1 @@
+"""Where cues and lines break."""

@@ -1,0 +1,1 @@
+"""The external collection: a user's archive, indexed for feedback and background."""

@@ -1,0 +1,131 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import ml_dtypes
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from earmark.errors import ModelError, OptionError
+from earmark.recognition import load_recognizer, recognize, registry
+from earmark.recognition.whisper import cache
+from earmark.recognition.whisper.sources import folder_of, source_of
+from earmark.scoring.words import score_words
+
+TINY = "openai/whisper-tiny"
+
+
+@pytest.fixture(scope="module")
+def converted():
+    """As faster-whisper's models come."""
+    return cache.prepared(TINY, "ctranslate2")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The model's settings, without its weights."""
+    for name in ("config.json", "generation_config.json", "tokenizer.json"):
+        shutil.copyfile(folder_of(TINY) / name, tmp_path / name)
+    return tmp_path
+
+
+def in_new_process(code, **variables):
+    environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()} | variables
+    code = f"from earmark.recognition import load_recognizer\n{code}"
+    return subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=120)
+
+
+def test_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "base").mkdir()
+    assert [source_of(name) for name in ("Base", "me/mine", "./base")] == [
+        "openai/whisper-base",
+        "me/mine",
+        tmp_path / "base",
+    ]
+    for name in ("huge", "", "../gone", "/no/such/folder"):
+        with pytest.raises(OptionError, match="not a folder, a hub name"):
+            source_of(name)
+    assert load_recognizer("tiny") is load_recognizer(TINY)
+
+
+def test_the_two_engines_agree(converted, opening, recorded):
+    ours, theirs = (recognize(recorded(opening), model=model) for model in ("tiny", converted))
+    assert theirs.language == "en"
+    assert score_words(theirs.words, ours.words).errors <= 1
+    times = {word.text: word.start for word in ours.words}
+    assert np.median([abs(word.start - times.get(word.text, 0)) for word in theirs.words]) < 0.05
+
+
+def test_a_gpu_that_fails_gives_way_to_the_cpu(converted, monkeypatch, caplog):
+    if registry._has_gpu():
+        pytest.skip("this machine's works")
+    monkeypatch.setattr(registry, "_has_gpu", lambda: True)
+    assert isinstance(registry._load(TINY, "another name").engine, registry.OnnxEngine)
+    assert "GPU cannot be used" in caplog.text
+
+
+def test_a_fine_tuned_model_in_shards_of_bfloat16(folder, opening):
+    weights = [(k, v.astype(ml_dtypes.bfloat16)) for k, v in load_file(folder_of(TINY) / "model.safetensors").items()]
+    (folder / "generation_config.json").unlink()
+    save_file(dict(weights[::2]), folder / "model-00001-of-00002.safetensors")
+    with pytest.raises(ModelError, match=r"lacks model\.safetensors"):
+        load_recognizer(folder)
+    save_file(dict(weights[1::2]), folder / "model-00002-of-00002.safetensors")
+    assert load_recognizer(folder).hear(opening).text.startswith("Good evening")
+
+
+@pytest.mark.parametrize(("name", "message"), [("model.safetensors", "is damaged"), ("model.bin", "cannot load")])
+def test_damaged_weights_are_reported_and_leave_nothing(folder, name, message):
+    (folder / name).write_bytes(b"cut short")
+    with pytest.raises(ModelError, match=message):
+        load_recognizer(folder)
+    assert not [path for path in (cache.cache_folder() / "whisper").glob(f"{cache.name_of(folder)}*") if path.is_dir()]
+
+
+def test_another_kind_of_model(folder):
+    (folder / "config.json").write_text(json.dumps({"model_type": "bert"}))
+    (folder / "model.safetensors").touch()
+    with pytest.raises(ModelError, match="'bert', not Whisper"):
+        load_recognizer(folder)
+
+
+def test_the_cache_is_made_once_and_mended(tmp_path, monkeypatch, caplog):
+    writes = []
+    monkeypatch.setenv("EARMARK_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "_write", lambda _, __, part: writes.append((part / "weights").write_text("good")))
+    with ThreadPoolExecutor(3) as pool:
+        [made] = set(pool.map(cache.prepared, [TINY] * 3, ["onnx"] * 3))
+    assert len(writes) == 1
+    (made / "weights").write_text("goad")
+    assert (cache.prepared(TINY, "onnx") / "weights").read_text() == "good"
+    assert "damaged" in caplog.text
+    monkeypatch.setattr(cache, "FORMAT", cache.FORMAT + 1)
+    assert cache.prepared(TINY, "onnx") != made
+    monkeypatch.setenv("EARMARK_CACHE", str(made / "weights"))
+    with pytest.raises(ModelError, match="set EARMARK_CACHE"):
+        cache.prepared(TINY, "onnx")
+
+
+def test_a_model_on_the_disk_needs_no_network(tmp_path, site):
+    folder_of(TINY)
+    done = in_new_process("load_recognizer('tiny')", HF_ENDPOINT=site[0], EARMARK_CACHE=str(tmp_path))
+    assert (done.returncode, done.stderr, site[1]) == (0, "", [])
+
+
+def test_a_missing_model_is_one_line_without_retries(tmp_path, site):
+    code = "try: load_recognizer('medium')\nexcept RuntimeError as error: print(error)"
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        done = in_new_process(
+            code, HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}", HF_HUB_CACHE=str(tmp_path)
+        )
+    assert (done.stderr, done.stdout.count("\n")) == ("", 1)
+    assert "hf download openai/whisper-medium" in done.stdout
+    assert "HTTP 404" in in_new_process(code, HF_ENDPOINT=site[0], HF_HUB_CACHE=str(tmp_path)).stdout
+    assert len([path for path in site[1] if "whisper" in path]) == 1
