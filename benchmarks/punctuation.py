@@ -16,6 +16,7 @@ import earmark
 from earmark.languages.tokens import split_words
 from earmark.punctuation.restoration import restore
 from earmark.scoring.marks import MarkCounts, score_marks
+from earmark.settings.punctuation import PunctuationSettings
 from earmark.training.corpora import speech_of
 from earmark.transcript import Segment, Transcript, Word
 
@@ -66,7 +67,8 @@ def punctuated(words, given, language, audio, punctuator):
     transcript = bare(words, language, given != "words")
     if given in ("audio", "heard"):
         transcript = replace(transcript, audio=audio, words=words if given == "heard" else transcript.words)
-    return restore(transcript, punctuator=punctuator, heard=given == "heard").words
+    transcript = replace(transcript, marks_by="whisper" if given == "heard" else None)
+    return restore(transcript, PunctuationSettings(punctuator=punctuator)).words
 
 
 def accuracy(data, split, only, punctuator):

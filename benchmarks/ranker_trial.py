@@ -23,6 +23,7 @@ from earmark.languages.tokens import word_key
 from earmark.punctuation.neural.encoder import WINDOW
 from earmark.punctuation.neural.pieces import END, START, Splitter
 from earmark.punctuation.neural.punctuator import GRAPH, PIECES
+from earmark.settings.summary import SummarySettings
 from earmark.summary.chapters.cuts import chapter_edges
 from earmark.summary.document import Document
 from earmark.summary.methods.graphs import lexrank
@@ -30,7 +31,6 @@ from earmark.summary.methods.language_models import log_posterior
 from earmark.summary.ranker.choice import Choice
 from earmark.summary.ranker.features import standardised
 from earmark.summary.ranker.model import shipped_ranker
-from earmark.summary.settings import Settings
 from earmark.training.ranker import fit, transcript_of
 
 LAYERS = (7, 12)  # the last is tuned for marks, and a middle one keeps more of the meaning
@@ -78,7 +78,10 @@ def example(row, read):
     weights, vectors = document.lengths, read(document)
     vectors -= np.average(vectors, 0, weights)  # what the whole document shares, such as its language and subject
     methods = ("irm", "ismm", "dlm+prior", "irm+prior")
-    scores = [lexrank(document, 0.1), *(log_posterior(document, Settings(method=name), None) for name in methods)]
+    scores = [
+        lexrank(document, 0.1),
+        *(log_posterior(document, SummarySettings(method=name), None) for name in methods),
+    ]
     alike = [column for layer in vectors.swapaxes(0, 1) for column in likeness(layer, weights)]
     return SimpleNamespace(
         row=row,

@@ -25,6 +25,7 @@ from common import COMMAND, cpu_seconds, print_table
 import earmark
 from earmark.audio.decoding import RATE, open_recording
 from earmark.page import render_page
+from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -124,7 +125,7 @@ def page(options, folder):
     rows = []
     for times in (1, round(options.hours * 3600 / 126)):
         transcript, duration = repeated_bulletin(times, folder)
-        summary = make_summary(transcript)
+        summary = make_summary(transcript, SummarySettings())
         chapters = len(summary.chapters)
         seconds, html = cpu_seconds(
             partial(render_page, transcript, summary, title="Long", media=transcript.audio.name)

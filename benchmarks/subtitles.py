@@ -15,6 +15,7 @@ import numpy as np
 from common import cpu_seconds, print_table, read_corpus
 
 from earmark.languages.tokens import needs_space, split_words
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles, style_for
 from earmark.subtitles.breaks import costs
 from earmark.subtitles.live import CueStream
@@ -41,7 +42,10 @@ def stream(transcript):
 
 def fill(transcript):
     """Each line filled in turn, afresh at each sentence."""
-    width, sentences = style_for(transcript.language).max_line_width, transcript.with_sentences().segments
+    width, sentences = (
+        style_for(transcript.language, SubtitleSettings()).max_line_width,
+        transcript.with_sentences().segments,
+    )
     wrapper = textwrap.TextWrapper(width, break_on_hyphens=False, break_long_words=transcript.language == "zh")
     return [line for sentence in sentences for line in wrapper.wrap(join_words(transcript.words_of(sentence)))]
 
@@ -52,7 +56,7 @@ def lines_of(cues):
 
 CUTTERS = {
     "filled lines": fill,
-    "file": lambda transcript: lines_of(make_subtitles(transcript).cues),
+    "file": lambda transcript: lines_of(make_subtitles(transcript, SubtitleSettings()).cues),
     "live": lambda transcript: lines_of(stream(transcript)),
 }
 
@@ -110,7 +114,7 @@ def treebanks(data, split):
 def real_speech(data, split):
     for corpus in ("earnings21-en", "ami-en"):
         talks = list(read_speech(data / f"speech/{corpus}/{split}.jsonl.xz"))[:2]
-        for name, cut in (("file", lambda talk: make_subtitles(talk).cues), ("live", stream)):
+        for name, cut in (("file", lambda talk: make_subtitles(talk, SubtitleSettings()).cues), ("live", stream)):
             faults, late = Counter(), []
             for talk in talks:
                 cues = cut(talk)

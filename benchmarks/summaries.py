@@ -19,6 +19,7 @@ from common import COMMAND, cpu_seconds, print_table, process_cost, read_corpus
 import earmark
 from earmark.languages.tokens import HAN
 from earmark.scoring.rouge import score_rouge
+from earmark.settings.summary import SummarySettings
 from earmark.summary import METHODS, make_summary
 from earmark.summary.collection.index import build_index
 from earmark.summary.document import Document
@@ -81,7 +82,7 @@ def rouge_at_a_tenth(row, transcript, order):
 def our_order(transcript, method, collection):
     external = collection if {"rm", "smm"} & set(method.split("+")) else None
     ratio = 0.11 if method == "ilp" else 0.2  # the solver's choice is best as a whole, not in its first half
-    summary = make_summary(transcript, method=method, ratio=ratio, collection=external, time_limit=2)
+    summary = make_summary(transcript, SummarySettings(method=method, ratio=ratio, collection=external, time_limit=2))
     return [sentence.index for sentence in sorted(summary.sentences, key=lambda sentence: sentence.rank)]
 
 
@@ -194,7 +195,7 @@ def chapters(args):
     for name, documents in sets.items():
         results = []
         for sentences, starts, language in documents:
-            summary, size = make_summary(training.transcript_of(sentences, language)), len(sentences)
+            summary, size = make_summary(training.transcript_of(sentences, language), SummarySettings()), len(sentences)
             found = [chapter["index"] for chapter in json.loads(summary.render("json"))["chapters"]]
             even = np.arange(len(starts)) * size // len(starts)
             results.append([100 * pk(starts, cuts, size) for cuts in (found, even, [0])] + [len(found), len(starts)])

@@ -7,8 +7,8 @@ from factories import ROOT
 
 SOURCE = ROOT / "src" / "earmark"
 # From the bottom up.
-ORDER = """errors progress _base transcript languages linear words formats audio speakers recognition punctuation
-subtitles summary scoring page options result live pipeline training tasks batch web cli __main__""".split()
+ORDER = """errors progress _base transcript languages settings linear words formats audio speakers recognition
+punctuation subtitles summary scoring page result live pipeline api training tasks batch web cli __main__""".split()
 
 
 def imports():

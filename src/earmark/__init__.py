@@ -8,7 +8,7 @@ from earmark.errors import EarmarkError
 from earmark.transcript import Transcript, Word
 
 if TYPE_CHECKING:
-    from earmark.pipeline import from_text, load, punctuate, run, subtitle, summarize, transcribe
+    from earmark.api import from_text, load, punctuate, run, subtitle, summarize, transcribe
 
 __all__ = [
     "EarmarkError",
@@ -31,7 +31,7 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 def __getattr__(name: str) -> object:
     """The pipeline is imported on first use, so that `earmark --help` need not wait for it."""
     if name in __all__:
-        return getattr(import_module("earmark.pipeline"), name)
+        return getattr(import_module("earmark.api"), name)
     raise AttributeError(f"module 'earmark' has no attribute {name!r}")
 
 

@@ -1,135 +1,124 @@
-"""The order of the stages. Each function runs those that its source still needs.
-
-A source is a `Transcript`, or the path of a recording or of a transcript in any known format.
-"""
+"""The order of the stages. Each function runs those that its source still needs."""
 
 import logging
 import os
-from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING
 
 from earmark import formats
 from earmark._base.meanwhile import meanwhile
 from earmark.errors import InputError, OptionError
 from earmark.languages import language_of
-from earmark.options import (
-    LoadOptions,
-    PunctuateOptions,
-    PunctuatorOptions,
-    RunOptions,
-    SelectionOptions,
-    StyleOptions,
-    SubtitleOptions,
-    SummarizeOptions,
-    check_options,
-    chosen,
-)
-from earmark.punctuation.registry import DEFAULT, load_punctuator
+from earmark.punctuation.registry import kind_of, load_punctuator
 from earmark.punctuation.restoration import restore
 from earmark.result import Result
+from earmark.settings import Settings
 from earmark.speakers.turns import assign_speakers
 from earmark.transcript import Transcript
 
 if TYPE_CHECKING:
-    from earmark.subtitles import Fault, Subtitles
+    from earmark.audio.decoding import Recording
+    from earmark.subtitles import Subtitles
     from earmark.summary import Summary
 
 log = logging.getLogger(__name__)
 Source = Transcript | str | os.PathLike[str]
 
-
-def load(source: Source, **options: Unpack[LoadOptions]) -> Transcript:
-    """Read a transcript, or recognise a recording, and leave the text as it comes."""
-    check_options(options, LoadOptions)
-    return _load(source, options)[0]
+_OVERRUN = 5  # seconds by which words may start after their recording's end
 
 
-def from_text(text: str, language: str | None = None) -> Transcript:
-    """A transcript from a string, which is read as a file with that content would be."""
-    transcript = formats.parse_transcript(text.encode("utf-8-sig"), "the text")
-    return replace(transcript, language=language or transcript.language)
+def load(source: Source, settings: Settings, *, find_speakers: bool = False) -> Transcript:
+    """The words as they come, with their recording and speakers. `find_speakers` is the default of --speakers."""
+    given = settings.input
+    turns = formats.read_turns(given.rttm, recording=given.recording) if given.rttm else None
+    media = _media_of(source)
+    if media and given.text:
+        transcript = _read(given.text, media, settings)
+    elif media:
+        transcript = _recognized(_opened(media), settings)
+    elif given.text:
+        raise OptionError("--text needs a recording as the input; give a transcript its recording with --audio")
+    else:
+        transcript = _read(source, given.audio, settings)
+    if turns is None:
+        transcript = _with_speakers(transcript, settings, find_speakers)
+    else:
+        transcript = assign_speakers(transcript, turns)
+    return _renamed(transcript, given.names)
 
 
-def transcribe(source: Source, **options: Unpack[PunctuateOptions]) -> Transcript:
-    """Recognise a recording, or align a given `text` with it, and punctuate the words."""
-    return punctuate(source, **options)
+def punctuate(source: Source, settings: Settings, *, keep_cues: bool = False) -> Transcript:
+    with _punctuator_loading(source, settings):
+        transcript = load(source, settings)
+    return restore(_ready(transcript), settings.punctuation, keep_cues=keep_cues)
 
 
-def punctuate(source: Source, *, keep_cues: bool = False, **options: Unpack[PunctuateOptions]) -> Transcript:
-    """Add the marks and capitals that are missing. Segments become sentences, unless `keep_cues`."""
-    check_options(options, PunctuateOptions)
-    return _punctuate(source, options, keep_cues)
-
-
-def subtitle(source: Source, **options: Unpack[SubtitleOptions]) -> "Subtitles":
-    """Cut the words into timed cues, within a style's limits."""
+def subtitle(source: Source, settings: Settings) -> "Subtitles":
     from earmark.subtitles import make_subtitles
+    from earmark.subtitles.styles import style_for
 
-    check_options(options, SubtitleOptions)
-    make_subtitles(Transcript(), **chosen(options, StyleOptions))  # a bad option must not wait for the recogniser
-    return make_subtitles(_punctuate(source, options), **chosen(options, StyleOptions))
-
-
-def check(
-    path: str | os.PathLike[str], *, language: str | None = None, **options: Unpack[StyleOptions]
-) -> "list[Fault]":
-    """The limits of a style that a subtitle file's cues break."""
-    from earmark.subtitles import check_cues
-
-    check_options(options, StyleOptions)
-    return check_cues(formats.read_cues(Path(path)), language, **chosen(options, StyleOptions))
+    style_for(settings.language, settings.subtitles)  # limits that clash must not wait for the recogniser
+    return make_subtitles(punctuate(source, settings), settings.subtitles)
 
 
-def summarize(source: Source, **options: Unpack[SummarizeOptions]) -> "Summary":
-    """Choose the key sentences, and find the chapters."""
-    from earmark.summary import make_summary
+def summarize(source: Source, settings: Settings) -> "Summary":
+    from earmark.summary import check_collection, make_summary
 
-    check_options(options, SummarizeOptions)
-    make_summary(Transcript(), **chosen(options, SelectionOptions))
-    transcript = _load(source, options)[0] if options.get("units") == "segments" else _punctuate(source, options)
-    return make_summary(_ready(transcript), **chosen(options, SelectionOptions))
+    check_collection(settings.summary)
+    if settings.summary.units == "segments":
+        return make_summary(_ready(load(source, settings)), settings.summary)
+    return make_summary(punctuate(source, settings), settings.summary)
 
 
-def run(source: Source, **options: Unpack[RunOptions]) -> Result:
-    """Everything: the transcript with its speakers, subtitles and summary."""
+def run(source: Source, settings: Settings) -> Result:
     from earmark.subtitles import make_subtitles
-    from earmark.summary import make_summary
+    from earmark.subtitles.styles import style_for
+    from earmark.summary import check_collection, make_summary
 
-    check_options(options, RunOptions)
-    style, selection = chosen(options, StyleOptions), chosen(options, SelectionOptions)
-    make_subtitles(Transcript(), **style)
-    make_summary(Transcript(), **selection)
-    with _punctuator_loading(source, options):
-        loaded, heard = _load(source, options, speakers_by_default=True)
-    loaded = _ready(loaded)
-    transcript = restore(loaded, heard=heard, **chosen(options, PunctuatorOptions))
-    summary = make_summary(loaded if options.get("units") == "segments" else transcript, **selection)
+    style_for(settings.language, settings.subtitles)
+    check_collection(settings.summary)
+    with _punctuator_loading(source, settings):
+        loaded = _ready(load(source, settings, find_speakers=True))
+    transcript = restore(loaded, settings.punctuation)
+    summary = make_summary(loaded if settings.summary.units == "segments" else transcript, settings.summary)
+    subtitles = make_subtitles(transcript, settings.subtitles)
     origin = transcript.audio if isinstance(source, Transcript) else Path(source)
-    return Result(transcript, make_subtitles(transcript, **style), summary, origin.stem if origin else "transcript")
+    return Result(transcript, subtitles, summary, origin.stem if origin else "transcript")
 
 
-def _punctuate(source: Source, options: Mapping[str, Any], keep_cues: bool = False) -> Transcript:
-    with _punctuator_loading(source, options):
-        transcript, heard = _load(source, options)
-    return restore(_ready(transcript), heard=heard, keep_cues=keep_cues, **chosen(options, PunctuatorOptions))
+def _media_of(source: Source) -> Path | None:
+    if isinstance(source, Transcript) or not formats.is_media(Path(source)):
+        return None
+    return Path(source)
 
 
-def _punctuator_loading(source: Source, options: Mapping[str, Any]) -> AbstractContextManager[object]:
+def _opened(path: Path) -> "Recording":
+    from earmark.audio.decoding import open_recording
+
+    return open_recording(path)
+
+
+def _punctuator_loading(source: Source, settings: Settings) -> AbstractContextManager[object]:
     """Load the punctuator while a recording is heard. If that fails, its first use says why."""
-    if isinstance(source, Transcript) or options.get("text") or not formats.is_media(source):
+    name = settings.punctuation.punctuator
+    kind_of(name)  # an unknown one must not wait for the recogniser
+    if settings.input.text or not _media_of(source):
         return nullcontext()
-    return meanwhile(partial(load_punctuator, str(options.get("punctuator") or DEFAULT)))
+    return meanwhile(partial(load_punctuator, name))
 
 
 def _ready(transcript: Transcript) -> Transcript:
-    """For the later stages: with a language, and without a recording that is no longer there."""
+    """For the later stages: with a language, and with its recording open if that is still there."""
     if transcript.audio is not None and not transcript.audio.is_file():
         log.warning("the recording %s is gone: name it with --audio to use it", transcript.audio)
-        transcript = replace(transcript, audio=None)
+        transcript = replace(transcript, audio=None, recording=None)
+    elif transcript.audio is not None and transcript.timed:
+        from earmark.audio.decoding import recording_of
+
+        transcript = transcript.with_recording(recording_of(transcript))
     return _with_language(transcript)
 
 
@@ -137,28 +126,7 @@ def _with_language(transcript: Transcript) -> Transcript:
     return replace(transcript, language=language_of(transcript)) if transcript.words else transcript
 
 
-def _load(source: Source, options: Mapping[str, Any], speakers_by_default: bool = False) -> tuple[Transcript, bool]:
-    """The transcript with its recording and speakers, and whether its words are our own recogniser's."""
-    turns = formats.read_turns(options["rttm"], **chosen(options, "recording")) if options.get("rttm") else None
-    media = None if isinstance(source, Transcript) or not formats.is_media(Path(source)) else Path(source)
-    heard = media is not None and not options.get("text")
-    if media is None and options.get("text"):
-        raise OptionError("--text needs a recording as the input; give a transcript its recording with --audio")
-    if media is not None and heard:
-        transcript = _recognized(media, options)
-    else:
-        transcript = _read(source if media is None else options["text"], media or options.get("audio"), options)
-    wanted = speakers_by_default and not transcript.speakers and transcript.audio and transcript.audio.is_file()
-    speakers = options.get("speakers") or ("auto" if wanted or options.get("speaker_model") else "off")
-    if turns is not None:
-        transcript = assign_speakers(transcript, turns)
-    elif speakers != "off" and transcript.words:
-        transcript = _with_speakers(transcript, speakers, options)
-    return _renamed(transcript, options.get("rename") or ()), heard
-
-
-def _recognized(media: Path, options: Mapping[str, Any]) -> Transcript:
-    from earmark.audio.decoding import open_recording
+def _recognized(recording: "Recording", settings: Settings) -> Transcript:
     from earmark.audio.jingle_matcher import read_sample
     from earmark.audio.jingles import find_jingles, speechless
     from earmark.audio.pitch import recording_contours
@@ -166,62 +134,68 @@ def _recognized(media: Path, options: Mapping[str, Any]) -> Transcript:
     from earmark.recognition import load_recognizer, recognize
     from earmark.speakers.diarization import check_speakers
 
-    recording = open_recording(media)
-    if options.get("speakers") != "off" and (voices := chosen(options, "speakers", "speaker_model")):
-        check_speakers(recording, **voices)
-    samples = [Path(path) for path in options.get("jingle") or ()]
-    for sample in samples:
+    sound, recognition = settings.sound, settings.recognition
+    if sound.speakers != "off":
+        check_speakers(recording, speakers=sound.speakers or "auto", speaker_model=sound.speaker_model)
+    for sample in sound.jingle:
         read_sample(sample)  # a bad one must not wait for a model's download
-    with meanwhile(partial(find_jingles, recording, samples)) as finding:
-        load_recognizer(**chosen(options, "model"))
+    with meanwhile(partial(find_jingles, recording, sound.jingle)) as finding:
+        load_recognizer(recognition.model)
         speech_probabilities(recording)
     jingles = finding.result()
-    skip = speechless(recording, jingles, samples)
+    skip = speechless(recording, jingles, sound.jingle)
     with meanwhile(partial(recording_contours, recording)):  # the recording keeps them for the later stages
-        transcript = recognize(recording, skip=skip, **chosen(options, "model", "language", "prompt", "hotwords"))
+        transcript = recognize(recording, language=settings.language, skip=skip, **vars(recognition))
     if not transcript.words:
-        log.warning("%s: no speech found", media)
-    return replace(transcript, audio=media.resolve(), jingles=tuple(jingles))
+        log.warning("%s: no speech found", recording.path)
+    return replace(transcript.with_recording(recording), jingles=tuple(jingles))
 
 
-def _read(source: Source, audio: Path | None, options: Mapping[str, Any]) -> Transcript:
+def _read(source: Source, audio: Path | None, settings: Settings) -> Transcript:
     if isinstance(source, Transcript):
         transcript = source
     else:
-        transcript = formats.load_transcript(Path(source), **chosen(options, "recording"))
-    transcript = replace(transcript, **chosen(options, "language"))
-    if audio is None:
-        return transcript
-    from earmark.audio.decoding import open_recording
+        transcript = formats.load_transcript(Path(source), recording=settings.input.recording)
+    transcript = replace(transcript, language=settings.language or transcript.language)
+    return transcript if audio is None else _with_recording(transcript, _opened(audio), settings)
 
-    recording = open_recording(Path(audio))
-    if options.get("jingle"):
-        from earmark.audio.jingles import find_jingles
 
-        transcript = replace(transcript, jingles=tuple(find_jingles(recording, [Path(p) for p in options["jingle"]])))
-    if sum(word.start is None or word.estimated for word in transcript.words) > len(transcript.words) / 2:
+def _with_recording(transcript: Transcript, recording: "Recording", settings: Settings) -> Transcript:
+    """Given words with their recording: its jingles are found, and words without times of their own are aligned."""
+    from earmark.audio.jingles import find_jingles
+
+    if settings.sound.jingle:
+        transcript = replace(transcript, jingles=tuple(find_jingles(recording, settings.sound.jingle)))
+    words = transcript.words
+    untimed = sum(word.start is None or word.estimated for word in words)
+    if untimed > len(words) / 2:
         from earmark.recognition import align
 
-        transcript = align(_with_language(transcript), recording, **chosen(options, "model"))
-    elif transcript.words and (transcript.words[-1].start or 0) > recording.duration + 5:
-        raise InputError(f"{audio} ends at {recording.duration:.0f} s, before the words do: is it the right recording?")
-    return replace(transcript, audio=Path(audio).resolve())
+        transcript = align(_with_language(transcript), recording, model=settings.recognition.model)
+    elif words and (words[-1].start or 0) > recording.duration + _OVERRUN:
+        ending = f"{recording.path} ends at {recording.duration:.0f} s"
+        raise InputError(f"{ending}, before the words do: is it the right recording?")
+    return transcript.with_recording(recording)
 
 
-def _with_speakers(transcript: Transcript, speakers: int | str, options: Mapping[str, Any]) -> Transcript:
-    if not (transcript.audio and transcript.audio.is_file()):
+def _with_speakers(transcript: Transcript, settings: Settings, by_default: bool) -> Transcript:
+    sound = settings.sound
+    audible = transcript.audio is not None and transcript.audio.is_file()
+    wanted = sound.speaker_model or (by_default and audible and not transcript.speakers)
+    speakers = sound.speakers or ("auto" if wanted else "off")
+    if speakers == "off" or not transcript.words:
+        return transcript
+    if not audible:
         raise OptionError("--speakers needs the recording: name it with --audio")
-    from earmark.audio.decoding import open_recording
+    from earmark.audio.decoding import recording_of
     from earmark.speakers.diarization import label_speakers
 
-    count: Any = int(speakers) if str(speakers).isdecimal() else speakers
-    return label_speakers(
-        transcript, open_recording(transcript.audio), speakers=count, **chosen(options, "speaker_model")
-    )
+    return label_speakers(transcript, recording_of(transcript), speakers=speakers, speaker_model=sound.speaker_model)
 
 
-def _renamed(transcript: Transcript, pairs: Sequence[str]) -> Transcript:
-    names = {old.strip(): new.strip() for old, _, new in (pair.partition("=") for pair in pairs)}
-    for old in names.keys() - set(transcript.speakers) if names else ():
+def _renamed(transcript: Transcript, names: dict[str, str]) -> Transcript:
+    if not names:
+        return transcript
+    for old in names.keys() - set(transcript.speakers):
         log.warning("no speaker is called %r; the speakers are: %s", old, ", ".join(transcript.speakers) or "none")
-    return transcript.with_names(names) if names else transcript
+    return transcript.with_names(names)

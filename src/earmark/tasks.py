@@ -10,6 +10,7 @@ from earmark._base.files import write_text
 from earmark.errors import OptionError
 from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
 from earmark.result import ENDINGS
+from earmark.settings import Settings
 from earmark.transcript import Transcript
 
 FORMATS = {  # the first is the default
@@ -47,6 +48,10 @@ class Task:
         return replace(self, target=folder / f"{stem}.{ending}")
 
     @property
+    def settings(self) -> Settings:
+        return Settings.of(self.options)
+
+    @property
     def inputs(self) -> list[Path]:
         """The source and every file or folder that an option names."""
         values = [item for value in self.options.values() for item in (value if isinstance(value, list) else [value])]
@@ -63,29 +68,29 @@ class Task:
 def perform(task: Task) -> str:
     """Write the task's files. Without a target, return the text instead."""
     if task.command == "run" and task.target:
-        replace(pipeline.run(task.source, **task.options), stem=task.target.name).save(task.target.parent)
+        replace(pipeline.run(task.source, task.settings), stem=task.target.name).save(task.target.parent)
         return ""
     if task.format in DIGEST_FORMATS:
         if task.target is None or task.target.suffix.lower() != f".{task.format}":
             raise OptionError(f"a digest is audio: name its file with --output NAME.{task.format}")
-        pipeline.summarize(task.source, **task.options).save(task.target)
+        pipeline.summarize(task.source, task.settings).save(task.target)
         return ""
-    text = render(task.command, task.source, task.format, task.options)
+    text = render(task.command, task.source, task.format, task.settings)
     if task.target is None:
         return text
     write_text(task.target, text)
     return ""
 
 
-def render(command: str, source: pipeline.Source, format: str, options: Mapping[str, Any]) -> str:
+def render(command: str, source: pipeline.Source, format: str, settings: Settings) -> str:
     if command == "summarize":
-        return pipeline.summarize(source, **options).render(format)
+        return pipeline.summarize(source, settings).render(format)
     if command == "subtitle":
-        return pipeline.subtitle(source, **options).render(format)
+        return pipeline.subtitle(source, settings).render(format)
     if command == "convert":
-        return formats.render_transcript(pipeline.load(source, **options), format)
+        return formats.render_transcript(pipeline.load(source, settings), format)
     if format not in CUE_WRITERS:
-        return formats.render_transcript(pipeline.punctuate(source, **options), format)
+        return formats.render_transcript(pipeline.punctuate(source, settings), format)
     if command == "punctuate" and not isinstance(source, Transcript) and formats.is_subtitles(source):
-        return formats.render_transcript(pipeline.punctuate(source, keep_cues=True, **options), format)
-    return pipeline.subtitle(source, **options).render(format)
+        return formats.render_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
+    return pipeline.subtitle(source, settings).render(format)

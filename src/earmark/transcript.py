@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 
 class Mark(IntEnum):
@@ -42,6 +42,14 @@ class Span(NamedTuple):
     label: str = ""
 
 
+class Heard(NamedTuple):
+    """What our recogniser made of the place after a word, whatever mark the word has since been given."""
+
+    mark: str = ""  # as it wrote it
+    probabilities: tuple[float, ...] = ()  # of a comma, a stop and a question, where it gives them
+    edge: bool = False  # its window ended here, so it heard nothing of what follows
+
+
 class Word(NamedTuple):
     """One token. Chinese has one character a word, unless the recogniser timed longer ones."""
 
@@ -57,6 +65,7 @@ class Word(NamedTuple):
     boundary: float | None = None  # the punctuator's probability that some mark follows
     suspect: bool = False  # probably invented by the recogniser, in silence or in a loop
     phones: tuple[Span, ...] = ()
+    heard: Heard | None = None
 
     @property
     def written(self) -> str:
@@ -93,6 +102,12 @@ def segment_over(words: Sequence[Word], first: int, stop: int) -> Segment:
     return Segment(first, stop, words[first].start if first < stop else None, max(ends, default=None))
 
 
+class OpenRecording(Protocol):
+    """All that a transcript knows of `audio.decoding.Recording`, which it carries from stage to stage."""
+
+    path: Path
+
+
 @dataclass(frozen=True)
 class Transcript:
     """Words and the segments that cover them, in order and without gaps.
@@ -105,6 +120,12 @@ class Transcript:
     language: str | None = None  # a tag such as "en" or "zh-TW"
     audio: Path | None = None  # the recording
     jingles: tuple[Span, ...] = ()  # jingles and music, which bound programmes and chapters
+    marks_by: str | None = None  # the recogniser whose marks these are, "earmark" once weighed, None if the input's
+    recording: OpenRecording | None = field(default=None, repr=False, compare=False)  # `audio`, if it is open
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An open recording cannot go to another process, which opens `audio` itself."""
+        return vars(self) | {"recording": None}
 
     @property
     def text(self) -> str:
@@ -125,6 +146,9 @@ class Transcript:
     def with_words(self, words: Iterable[Word]) -> Self:
         """The same segments over changed copies of the same words."""
         return replace(self, words=tuple(words))
+
+    def with_recording(self, recording: OpenRecording) -> Self:
+        return replace(self, audio=recording.path.resolve(), recording=recording)
 
     def with_sentences(self) -> Self:
         """Segments cut afresh, after each closing mark and at each change of speaker."""

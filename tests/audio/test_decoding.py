@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from earmark.audio import decoding
-from earmark.audio.decoding import RATE, open_recording, stream_blocks
+from earmark.audio.decoding import RATE, open_recording, recording_of, stream_blocks
 from earmark.errors import InputError
+from earmark.transcript import Transcript
 
 
 def tone(seconds, hertz=440, rate=RATE):
@@ -77,9 +78,9 @@ def test_a_long_recording_is_read_back_from_the_disk(recorded, monkeypatch):
     assert [len(recording.samples(*span)) for span in ((-1, 1), (2, 9), (9, 10), (2, 1))] == [RATE, RATE / 2, 0, 0]
 
 
-def test_a_file_is_decoded_again_only_when_it_changes(recorded):
+def test_a_transcript_brings_its_open_recording(recorded):
     recording = recorded(tone(1))
-    assert open_recording(recording.path) is recording
+    assert recording_of(Transcript().with_recording(recording)) is recording
     assert recorded(tone(2)).duration == 2
 
 

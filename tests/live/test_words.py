@@ -12,6 +12,7 @@ import earmark
 from earmark.live import LiveCaptioner
 from earmark.live.summary import MOST_WORDS, RunningSummary
 from earmark.punctuation.stream import PunctuationStream
+from earmark.settings import Settings
 from earmark.transcript import join_words
 
 TIMES = [("the", 0.2, 0.3), ("weather", 0.3, 0.7), ("is", 0.7, 0.8), ("turning", 0.8, 1.2), ("cold", 1.2, 1.6)]
@@ -80,14 +81,17 @@ def test_no_word_waits_longer_than_the_lookahead_or_is_lost(sizes, lookahead):
 
 
 def test_a_long_pause_settles_what_came_before_it():
-    stream = PunctuationStream("en")
+    stream = PunctuationStream(Settings(language="en"))
     assert (
         join_words(stream.feed(timed([("thank", 0, 0.3), ("you", 0.3, 0.6), ("next", 3, 3.3)]).words)) == "Thank you."
     )
 
 
 def test_a_streams_own_marks_are_kept():
-    stream, text = PunctuationStream("en"), "Well; we did it, at last! Did we not? We surely did it all in one go."
+    stream, text = (
+        PunctuationStream(Settings(language="en")),
+        "Well; we did it, at last! Did we not? We surely did it all in one go.",
+    )
     settled = [word for given in transcript_of(text).words for word in stream.feed([given])]
     assert join_words(settled + stream.flush("end")) == text
 

@@ -1,5 +1,7 @@
 """What holds whichever model picks the marks."""
 
+from dataclasses import replace
+
 import pytest
 from factories import timed, transcript_of
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 import earmark
 from earmark.errors import InputError
 from earmark.punctuation import restoration
+from earmark.settings.punctuation import PunctuationSettings
 from earmark.transcript import Mark
 
 BOTH = pytest.mark.parametrize("punctuator", ["neural", "maxent"])
@@ -100,7 +103,10 @@ def test_each_word_keeps_its_boundary_probability():
 
 def test_whispers_marks_are_weighed_not_kept():
     heard = transcript_of("We went to the. Market on Friday! It was closed.", step=0.3)
-    assert restoration.restore(heard, heard=True).text == "We went to the market on Friday! It was closed."
+    assert (
+        restoration.restore(replace(heard, marks_by="whisper"), PunctuationSettings()).text
+        == "We went to the market on Friday! It was closed."
+    )
 
 
 def test_a_pause_decides_what_the_words_leave_open():

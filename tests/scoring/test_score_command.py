@@ -5,6 +5,7 @@ from factories import earmark_command, sentences_of
 
 from earmark.errors import InputError
 from earmark.scoring.sources import score, score_summary
+from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 
 REFERENCE = "Did you lock the gate? Yes, I did."
@@ -57,7 +58,7 @@ def test_folders_are_paired_by_stem(tmp_path):
 @pytest.mark.parametrize("suffix", ["md", "json", "txt"])
 def test_only_a_summarys_sentences_count(suffix):
     talk = sentences_of("The footbridge will close in March. A free ferry will run.", step=0.4, speaker="Ana")
-    make_summary(talk, sentences=2).save(f"talk.{suffix}")
+    make_summary(talk, SummarySettings(sentences=2)).save(f"talk.{suffix}")
     assert score_summary([talk], f"talk.{suffix}", language="pt")["rouge2"] == (1, 1, 1)
 
 

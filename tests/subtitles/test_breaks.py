@@ -1,6 +1,7 @@
 import pytest
 from factories import timed, transcript_of
 
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles
 from earmark.transcript import Transcript, join_words
 
@@ -9,7 +10,10 @@ BATTERY = "我们下午三点开始测试。iPhone 15的电池续航提高了3.5
 
 
 def texts(transcript, **options):
-    return [[join_words(line) for line in cue.lines] for cue in make_subtitles(transcript, **options).cues]
+    return [
+        [join_words(line) for line in cue.lines]
+        for cue in make_subtitles(transcript, SubtitleSettings.of(options)).cues
+    ]
 
 
 def lines(transcript, **options):
@@ -83,7 +87,7 @@ def test_a_token_longer_than_a_line_stands_whole_and_is_reported(caplog):
     address = "example.org/" + "a" * 50
     transcript = transcript_of(f"Read all about it at {address} before the end of the week.")
     assert address in lines(transcript)
-    assert [fault.rule for fault in check_cues(make_subtitles(transcript).cues, "en")] == ["width"]
+    assert [fault.rule for fault in check_cues(make_subtitles(transcript, SubtitleSettings()).cues, "en")] == ["width"]
     assert "62 characters, over 42" in caplog.text
 
 

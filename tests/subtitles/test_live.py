@@ -1,5 +1,6 @@
 from factories import timed, transcript_of
 
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import make_subtitles
 from earmark.subtitles.live import CueStream
 from earmark.transcript import join_words
@@ -56,5 +57,5 @@ def test_unpunctuated_words_do_not_pile_up():
 def test_untimed_chinese_is_cut_as_in_a_file():
     transcript = transcript_of("我们下午三点开始测试。iPhone 15的电池续航提高了3.5小时，你觉得够吗？", "zh")
     assert [text for _, text in settled(transcript)] == [
-        "|".join(map(join_words, cue.lines)) for cue in make_subtitles(transcript).cues
+        "|".join(map(join_words, cue.lines)) for cue in make_subtitles(transcript, SubtitleSettings()).cues
     ]

@@ -5,6 +5,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles
 from earmark.subtitles.live import CueStream
 from earmark.transcript import Transcript, Word
@@ -69,7 +70,7 @@ def assert_sound(cues, transcript, options):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(transcripts(), OPTIONS)
 def test_a_file(transcript, options):
-    assert_sound(make_subtitles(transcript, **options).cues, transcript, options)
+    assert_sound(make_subtitles(transcript, SubtitleSettings.of(options)).cues, transcript, options)
 
 
 @settings(derandomize=True, deadline=None, max_examples=80)

@@ -2,13 +2,14 @@ import pytest
 from factories import EXAMPLES, timed, transcript_of
 
 from earmark.errors import OptionError
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles
 from earmark.transcript import Transcript, join_words
 from earmark.words.hallucinations import flag_loops
 
 
 def shown(transcript, **options):
-    cues = make_subtitles(transcript, **options).cues
+    cues = make_subtitles(transcript, SubtitleSettings.of(options)).cues
     return [(cue.start, cue.end, " ".join(map(join_words, cue.lines))) for cue in cues]
 
 
@@ -57,14 +58,14 @@ def test_times_fall_on_frames():
 @pytest.mark.parametrize("style", ["netflix", "bbc"])
 def test_untimed_text_is_paced_within_every_limit(style):
     script = (EXAMPLES / "bulletin.txt").read_text(encoding="utf-8") + " No. Yes. No. Oh."
-    cues = make_subtitles(transcript_of(script), style=style).cues
+    cues = make_subtitles(transcript_of(script), SubtitleSettings(style=style)).cues
     assert cues[0].start == 0 and 100 < cues[-1].end < 160
     assert check_cues(cues, "en", style=style) == []
 
 
 def test_fast_speech_keeps_its_words_and_its_time_and_is_reported(caplog):
     transcript = transcript_of("The horses are coming round the final bend together now. " * 20, step=0.12)
-    cues = make_subtitles(transcript).cues
+    cues = make_subtitles(transcript, SubtitleSettings()).cues
     assert [word for cue in cues for line in cue.lines for word in line] == list(transcript.words)
     assert all(cue.start == cue.lines[0][0].start for cue in cues)
     assert {fault.rule for fault in check_cues(cues, "en")} == {"speed"}
@@ -130,13 +131,13 @@ def test_words_heard_in_silence_are_left_out():
 
 
 def test_no_words_make_an_empty_file():
-    subtitles = make_subtitles(Transcript())
+    subtitles = make_subtitles(Transcript(), SubtitleSettings())
     assert (subtitles.render("srt"), subtitles.render("vtt").strip()) == ("", "WEBVTT")
 
 
 def test_the_style_reaches_the_file(tmp_path):
     talk = timed([("Are", 0, 0.5, "A"), ("you there?", 0.5, 1, "A"), ("Yes.", 2, 3, "B")])
-    make_subtitles(talk, style="bbc", highlight_words=True).save(tmp_path / "talk.vtt")
+    make_subtitles(talk, SubtitleSettings(style="bbc", highlight_words=True)).save(tmp_path / "talk.vtt")
     written = (tmp_path / "talk.vtt").read_text()
     assert "<00:00:00.500>" in written and "yellow" in written
 
@@ -151,9 +152,9 @@ def test_the_style_reaches_the_file(tmp_path):
         ({"frame_rate": 0}, "--frame-rate"),
         ({"min_duration": 8}, "is over --max-duration 7"),
         ({"colours": "no"}, "true or false"),
-        ({"width": 30}, "unknown subtitle option 'width'"),
+        ({"width": 30}, "unknown option 'width'"),
     ],
 )
 def test_bad_options_are_refused_even_without_words(options, message):
     with pytest.raises(OptionError, match=message):
-        make_subtitles(Transcript(), **options)
+        make_subtitles(Transcript(), SubtitleSettings.of(options))

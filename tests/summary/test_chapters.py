@@ -6,6 +6,7 @@ from factories import sentences_of
 
 from earmark.errors import InputError
 from earmark.formats import read_cues
+from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 from earmark.transcript import Span, join_words
 
@@ -26,12 +27,12 @@ def aired(bulletin):
 
 def test_stories_are_found_by_their_words_alone(bulletin):
     stories = sentences_of(bulletin.text[bulletin.text.index("The harbour bridge will") :])  # without the headlines
-    chapters = json.loads(make_summary(stories).render("json"))["chapters"]
+    chapters = json.loads(make_summary(stories, SummarySettings()).render("json"))["chapters"]
     assert [chapter["index"] for chapter in chapters] == pytest.approx([0, 6, 11, 17], abs=1)
 
 
 def test_titles_name_the_stories_and_each_is_summarised(aired):
-    summary = make_summary(aired)
+    summary = make_summary(aired, SummarySettings())
     subjects = ["Harbour bridge", "Town library", "Grey seals", "Heavy rain"]
     for chapter, subject in zip(summary.chapters, subjects, strict=True):
         assert chapter.title.startswith(subject)
@@ -44,8 +45,8 @@ def test_titles_name_the_stories_and_each_is_summarised(aired):
 
 def test_one_subject_is_one_chapter_unless_a_jingle_parts_it():
     transcript = sentences_of(SAME, step=0.5)
-    assert len(make_summary(transcript).chapters) == 1
-    parted = make_summary(replace(transcript, jingles=(Span(14.9, 15.1), Span(41, 44))))
+    assert len(make_summary(transcript, SummarySettings()).chapters) == 1
+    parted = make_summary(replace(transcript, jingles=(Span(14.9, 15.1), Span(41, 44))), SummarySettings())
     assert [(c.start, c.end) for c in parted.chapters] == [(0, 15), (15, 40)]
 
 
@@ -56,7 +57,9 @@ def test_a_pause_places_a_cut_that_the_words_leave_open():
         words = [
             w._replace(start=w.start + 4, end=w.end + 4) if i >= first else w for i, w in enumerate(transcript.words)
         ]
-        assert [c.first for c in make_summary(transcript.with_words(words).with_sentences()).chapters] == [0, first]
+        assert [
+            c.first for c in make_summary(transcript.with_words(words).with_sentences(), SummarySettings()).chapters
+        ] == [0, first]
 
 
 @pytest.mark.parametrize(
@@ -72,11 +75,11 @@ def test_a_pause_places_a_cut_that_the_words_leave_open():
     ],
 )
 def test_titles_in_each_language(language, text, title):
-    assert make_summary(sentences_of(text, language)).chapters[0].title.startswith(title)
+    assert make_summary(sentences_of(text, language), SummarySettings()).chapters[0].title.startswith(title)
 
 
 def test_exports_for_players_and_video_sites(aired, bulletin, tmp_path):
-    summary = make_summary(aired)
+    summary = make_summary(aired, SummarySettings())
     summary.save(tmp_path / "chapters.vtt")
     cues = read_cues(tmp_path / "chapters.vtt")
     assert [join_words(cue.lines[0]) for cue in cues] == [chapter.title for chapter in summary.chapters]
@@ -85,4 +88,4 @@ def test_exports_for_players_and_video_sites(aired, bulletin, tmp_path):
     assert len(lines) == 4
     assert lines[0] == f"0:00 {summary.chapters[0].title}"
     with pytest.raises(InputError, match="times"):
-        make_summary(bulletin).render("vtt")
+        make_summary(bulletin, SummarySettings()).render("vtt")

@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from scipy.stats import binom
 
+from earmark.settings.summary import SummarySettings
 from earmark.summary.budget import Budget
 from earmark.summary.collection import retrieval
 from earmark.summary.collection.index import Collection, build_index
@@ -19,7 +20,6 @@ from earmark.summary.methods import feedback, graphs, ilp, selection, vector_spa
 from earmark.summary.methods.clusters import Clusters
 from earmark.summary.methods.language_models import log_posterior
 from earmark.summary.ranker.coverage import binomial_tails
-from earmark.summary.settings import Settings
 
 NOUNS = "ferry bridge council seal library storm harbour cable island school beach boat".split()
 PAPER = {"smoothing": 0.4, "neighbours": 2, "feedback_clusters": 2, "feedback_weight": 0.3, "feedback_documents": 3}
@@ -98,11 +98,11 @@ def likelihood(document, own, models):
 
 def test_document_likelihood(document):
     counts = dense(document.counts)
-    assert log_posterior(document, Settings("dlm", **PAPER), None) == pytest.approx(
+    assert log_posterior(document, SummarySettings(method="dlm", **PAPER), None) == pytest.approx(
         [likelihood(document, row, []) for row in counts]
     )
     dirichlet = [counts.sum(0) @ np.log((row + 20 * document.background) / (row.sum() + 20)) for row in counts]
-    assert log_posterior(document, Settings("dlm", dirichlet=20), None) == pytest.approx(dirichlet)
+    assert log_posterior(document, SummarySettings(method="dlm", dirichlet=20), None) == pytest.approx(dirichlet)
 
 
 def test_prior(document):
@@ -111,10 +111,10 @@ def test_prior(document):
     generated = [generates(ml(counts[c].sum(0)), counts.sum(0), document.background) for c in clusters]
     products = [overlap * chance for overlap, chance in zip(overlaps, generated, strict=True)]
     prior = np.array([float((product / sum(products)).ln()) for product in products])
-    plain = log_posterior(document, Settings("dlm", **PAPER), None)
-    assert log_posterior(document, Settings("dlm+prior", **PAPER), None) == pytest.approx(plain + prior)
+    plain = log_posterior(document, SummarySettings(method="dlm", **PAPER), None)
+    assert log_posterior(document, SummarySettings(method="dlm+prior", **PAPER), None) == pytest.approx(plain + prior)
 
-    normalised = Clusters(document, Settings(prior="normalised", **PAPER)).log_prior() / counts.sum()
+    normalised = Clusters(document, SummarySettings(prior="normalised", **PAPER)).log_prior() / counts.sum()
     expected = 0.03 * np.log(overlaps) + 0.2 * np.array([float(chance.ln()) for chance in generated]) / counts.sum()
     assert np.diff(normalised) == pytest.approx(np.diff(expected))
 
@@ -126,7 +126,7 @@ def test_internal_feedback(document, method, estimate, monkeypatch):
     for i, own in enumerate(dense(document.counts)):
         given = internal_feedback(document, i)
         expected.append(likelihood(document, own, [(1, estimate(own, given, document.background))] if given else []))
-    assert log_posterior(document, Settings(method, **PAPER), None) == pytest.approx(expected)
+    assert log_posterior(document, SummarySettings(method=method, **PAPER), None) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("share", [1, 0.3])
@@ -147,12 +147,14 @@ def test_external_feedback_alone_and_combined(document, name, estimate, share, t
         models = [(share, estimate(own, outer, background))] if outer else []
         models += [(1 - share, estimate(own[:width], inner, background[:width]))] if inner else []
         expected.append(likelihood(document, own[:width], models))
-    settings = Settings(name if share == 1 else f"{name}+i{name}", collection="", external_share=share, **PAPER)
+    settings = SummarySettings(
+        method=name if share == 1 else f"{name}+i{name}", collection="", external_share=share, **PAPER
+    )
     assert log_posterior(document, settings, collection) == pytest.approx(expected)
 
 
 def test_em_reaches_the_maximum_of_equation_4(document):
-    settings, background = Settings(**PAPER), ml(np.arange(1.0, len(document.terms) + 1))
+    settings, background = SummarySettings(**PAPER), ml(np.arange(1.0, len(document.terms) + 1))
     source = feedback.Feedback(Clusters(document, settings).feedback(), document.counts, background, settings)
     counts = sum(internal_feedback(document, 0))
 
@@ -214,7 +216,10 @@ def test_greedy_selections(document):
 
 def test_ilp_finds_what_brute_force_does(document):
     holds, rows = dense(document.counts) > 0, np.arange(document.size)
-    weights, budget = ilp.concept_weights(document, np.ones(document.size)), Budget(document, Settings(ratio=0.2))
+    weights, budget = (
+        ilp.concept_weights(document, np.ones(document.size)),
+        Budget(document, SummarySettings(ratio=0.2)),
+    )
     sets = (list(rows) for size in range(6) for rows in combinations(range(document.size), size))
     most = max(weights @ holds[s].any(0) for s in sets if document.lengths[s].sum() <= budget.limits[0])
     found = ilp.best_cover(document, weights, rows, budget, 30)

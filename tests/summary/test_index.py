@@ -2,6 +2,7 @@ import pytest
 from factories import EXAMPLES, earmark_command, sentences_of
 
 from earmark.errors import InputError, ModelError, OptionError, OutputError
+from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 from earmark.summary.collection.archive import index_folder
 from earmark.summary.collection.index import Collection, build_index
@@ -33,7 +34,7 @@ def test_the_command_indexes_what_it_can_read_for_summarize(archive):
 @pytest.mark.parametrize("method", ["rm", "smm", "smm+ismm+prior", "auto"])
 def test_a_collection_that_shares_no_term_does_no_harm(meeting, method, tmp_path):
     build_index(["Volcanoes erupt."], "en", tmp_path / "index")
-    summary = make_summary(meeting, method=method, sentences=2, collection=tmp_path / "index")
+    summary = make_summary(meeting, SummarySettings(method=method, sentences=2, collection=tmp_path / "index"))
     assert [sentence.index for sentence in summary.sentences] == [2, 4]
 
 
@@ -64,13 +65,13 @@ def test_a_wrong_index_is_refused(meeting, tmp_path):
     path = tmp_path / "index"
     build_index(["A ponte fecha."], "pt", path)
     with pytest.raises(OptionError, match="indexes pt"):
-        make_summary(meeting, collection=path)
+        make_summary(meeting, SummarySettings(collection=path))
     whole = path.read_bytes()
     newer = whole.replace(b'"earmark":"1"', b'"earmark":"2"')
     for content, message in ((newer, "newer"), (whole[:-3], "damaged"), (b"", "damaged"), (b"text " * 9, "damaged")):
         path.write_bytes(content)
         with pytest.raises(ModelError, match=message):
-            make_summary(meeting, collection=path)
+            make_summary(meeting, SummarySettings(collection=path))
     for wrong, message in ((tmp_path / "none", "cannot read"), (tmp_path, "no index yet")):
         with pytest.raises(ModelError, match=message):
-            make_summary(meeting, collection=wrong)
+            make_summary(meeting, SummarySettings(collection=wrong))

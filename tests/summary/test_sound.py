@@ -9,6 +9,7 @@ from factories import sentences_of, timed
 
 from earmark.audio.decoding import RATE, open_recording
 from earmark.errors import InputError, OutputError
+from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 from earmark.summary.digest import CODECS
 from earmark.summary.document import Document
@@ -51,7 +52,7 @@ def tones(path):
 
 @pytest.fixture(scope="module")
 def summary(tmp_path_factory):
-    return make_summary(recorded(tmp_path_factory.mktemp("sound") / "talk.wav"), sentences=2)
+    return make_summary(recorded(tmp_path_factory.mktemp("sound") / "talk.wav"), SummarySettings(sentences=2))
 
 
 @pytest.mark.parametrize("suffix", CODECS)
@@ -67,7 +68,9 @@ def test_the_digest_is_the_chosen_sentences_whole(summary, suffix, tmp_path):
 
 @pytest.mark.parametrize(("name", "codec"), [("talk.mp3", "libmp3lame"), ("talk.mkv", "aac"), ("talk.ogg", "libopus")])
 def test_no_word_is_clipped_when_its_time_ends_early(name, codec, tmp_path):
-    make_summary(recorded(tmp_path / name, codec, 48000, late=0.15), sentences=2).save(tmp_path / "digest.wav")
+    make_summary(recorded(tmp_path / name, codec, 48000, late=0.15), SummarySettings(sentences=2)).save(
+        tmp_path / "digest.wav"
+    )
     assert tones(tmp_path / "digest.wav") == pytest.approx([1.5, 0, 1.5, 0], abs=0.021)
 
 
@@ -75,7 +78,7 @@ def test_a_cut_through_sound_is_faded_and_neighbours_stay_joined(summary, tmp_pa
     transcript = sentences_of("Footbridge repairs begin in March. Ferry trips are free then.", step=0.09)
     words = [word._replace(start=word.start + 1.3, end=word.end + 1.3) for word in transcript.words]
     transcript = replace(transcript.with_words(words).with_sentences(), audio=summary.transcript.audio)
-    make_summary(transcript, ratio=1).save(tmp_path / "digest.wav")
+    make_summary(transcript, SummarySettings(ratio=1)).save(tmp_path / "digest.wav")
     samples = np.abs(open_recording(tmp_path / "digest.wav").samples())
     assert max(samples[:16].max(), samples[-16:].max()) < 0.03
     assert samples[RATE // 50 : RATE].reshape(-1, 160).max(1).min() > 0.25
@@ -83,18 +86,21 @@ def test_a_cut_through_sound_is_faded_and_neighbours_stay_joined(summary, tmp_pa
 
 def test_a_digest_needs_its_recording_and_never_replaces_it(summary, meeting, tmp_path):
     with pytest.raises(InputError, match="--audio"):
-        make_summary(meeting).save(tmp_path / "digest.mp3")
+        make_summary(meeting, SummarySettings()).save(tmp_path / "digest.mp3")
     with pytest.raises(OutputError, match="overwritten"):
         summary.save(summary.transcript.audio)
     assert not list(tmp_path.iterdir())
 
 
 def test_no_sentences_give_a_moment_of_silence(summary, tmp_path):
-    make_summary(replace(summary.transcript, words=(), segments=())).save(tmp_path / "digest.mp3")
+    make_summary(replace(summary.transcript, words=(), segments=()), SummarySettings()).save(tmp_path / "digest.mp3")
     assert not open_recording(tmp_path / "digest.mp3").samples().any()
 
 
 def test_a_louder_sentence_is_more_prominent_and_scores_higher(tmp_path):
     loud, quiet = (recorded(tmp_path / f"{level}.wav", levels=(0.3, 0.3, level, 0.3)) for level in (0.8, 0.1))
     assert prominence(Document(loud))[2] > prominence(Document(quiet))[2] + 0.5
-    assert make_summary(loud, sentences=2).sentences[1].score > make_summary(quiet, sentences=2).sentences[1].score
+    assert (
+        make_summary(loud, SummarySettings(sentences=2)).sentences[1].score
+        > make_summary(quiet, SummarySettings(sentences=2)).sentences[1].score
+    )

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.errors import OptionError
+from earmark.settings.summary import SummarySettings
 from earmark.summary import METHODS, make_summary
 from earmark.summary.writers import RENDERERS, without_fillers
 from earmark.transcript import Segment, Transcript, join_words
@@ -31,13 +32,13 @@ def changed(transcript, index, **fields):
 
 @pytest.mark.parametrize("method", ["auto", "dlm", "dlm+prior", "irm+prior", "vsm", "ilp"])
 def test_the_two_sentences_that_say_something(meeting, method):
-    found = json.loads(make_summary(meeting, method=method, sentences=2).render("json"))
+    found = json.loads(make_summary(meeting, SummarySettings(method=method, sentences=2)).render("json"))
     assert [(s["index"], s["start"], s["end"], s["speaker"], s["text"]) for s in found["sentences"]] == [
         (2, 4, 9, "A", "The footbridge will close in March for repairs."),
         (4, 11, 16, "B", "A free ferry will run while the footbridge is closed."),
     ]
     assert sorted(s["rank"] for s in found["sentences"]) == [0, 1]
-    assert len(make_summary(meeting, method=method, sentences=50).sentences) == 6
+    assert len(make_summary(meeting, SummarySettings(method=method, sentences=50)).sentences) == 6
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -53,7 +54,7 @@ def test_any_text_gives_a_sound_summary(tokens, method, language, ratio, query):
     flags = [flag == 7 for _, flag in tokens] + [False] * len(transcript.words)
     transcript = transcript.with_words(w._replace(suspect=f) for w, f in zip(transcript.words, flags, strict=False))
     with np.errstate(divide="raise", invalid="raise"):
-        summary = make_summary(transcript, method=method, ratio=ratio, query=query)
+        summary = make_summary(transcript, SummarySettings(method=method, ratio=ratio, query=query))
         for format in RENDERERS:
             summary.render(format)
     taken = [word for s in summary.sentences for word in transcript.words[s.first : s.stop]]
@@ -66,25 +67,27 @@ def test_any_text_gives_a_sound_summary(tokens, method, language, ratio, query):
 
 @pytest.mark.parametrize("method", INTERNAL)
 def test_sizes_hold_and_a_query_steers(bulletin, method):
-    assert len(make_summary(bulletin, method=method, sentences=4).sentences) == 4
-    assert 0.12 < len(make_summary(bulletin, method=method, ratio=0.2).text) / len(bulletin.text) < 0.23
-    steered = make_summary(bulletin, method=method, sentences=1, query="Rain")
+    assert len(make_summary(bulletin, SummarySettings(method=method, sentences=4)).sentences) == 4
+    assert (
+        0.12 < len(make_summary(bulletin, SummarySettings(method=method, ratio=0.2)).text) / len(bulletin.text) < 0.23
+    )
+    steered = make_summary(bulletin, SummarySettings(method=method, sentences=1, query="Rain"))
     assert "rain" in steered.text
 
 
 @pytest.mark.parametrize("options", [{}, {"ratio": 0.1}, {"method": "dlm"}])
 def test_a_fragment_is_not_chosen_just_because_it_fits(meeting, options):
-    assert "footbridge" in make_summary(meeting, **options).text
+    assert "footbridge" in make_summary(meeting, SummarySettings.of(options)).text
 
 
 def test_seconds_and_several_limits(meeting):
-    assert [s.index for s in make_summary(meeting, seconds=10).sentences] == [2, 4]
-    assert len(make_summary(meeting, seconds=10, sentences=1).sentences) == 1
-    assert len(make_summary(meeting, seconds=0.1).sentences) == 1
+    assert [s.index for s in make_summary(meeting, SummarySettings(seconds=10)).sentences] == [2, 4]
+    assert len(make_summary(meeting, SummarySettings(seconds=10, sentences=1)).sentences) == 1
+    assert len(make_summary(meeting, SummarySettings(seconds=0.1)).sentences) == 1
 
 
 def test_a_shorter_summary_is_a_prefix_and_visits_each_story(bulletin):
-    longer = make_summary(bulletin, sentences=12)
+    longer = make_summary(bulletin, SummarySettings(sentences=12))
     assert by_rank(longer.resized(sentences=5)) == by_rank(longer)[:5]
     assert all(chapter.gist.rank < 6 for chapter in longer.chapters)
 
@@ -92,35 +95,40 @@ def test_a_shorter_summary_is_a_prefix_and_visits_each_story(bulletin):
 def test_the_default_size_is_a_tenth_up_to_three_minutes():
     random = np.random.default_rng(0)
     text = [" ".join(f"W{n}" for n in random.integers(900, size=10)) + "." for _ in range(1000)]
-    sizes = [len(make_summary(sentences_of(" ".join(text[:count]))).text.split()) for count in (3, 100, 1000)]
+    sizes = [
+        len(make_summary(sentences_of(" ".join(text[:count])), SummarySettings()).text.split())
+        for count in (3, 100, 1000)
+    ]
     assert sizes == [10, 100, 600]
 
 
 def test_repeats_and_fragments_come_last(bulletin):
     again = "The harbour bridge will close in March for six weeks, after engineers found rust in its cables. "
     transcript = sentences_of(again * 3 + "Harbour bridge repairs. " * 3 + bulletin.text)
-    text = make_summary(transcript, sentences=15).text
+    text = make_summary(transcript, SummarySettings(sentences=15)).text
     assert text.count("engineers found rust") == 1
     assert "Harbour bridge repairs." not in text
-    assert len(make_summary(sentences_of(again * 50)).sentences) == 1
+    assert len(make_summary(sentences_of(again * 50), SummarySettings()).sentences) == 1
 
 
 def test_invented_words_are_left_out_and_empty_segments_counted():
     transcript = transcript_of("See the list. See the list. Thanks for watching! The kettle is on.")
     words = [word._replace(suspect=3 <= i < 9) for i, word in enumerate(transcript.words)]
     transcript = replace(transcript, segments=(Segment(0, 6), Segment(6, 6), Segment(6, 9), Segment(9, 13)))
-    summary = make_summary(transcript.with_words(words), ratio=1, units="segments")
+    summary = make_summary(transcript.with_words(words), SummarySettings(ratio=1, units="segments"))
     assert [(s.index, s.text) for s in summary.sentences] == [(0, "See the list."), (3, "The kettle is on.")]
 
 
 def test_a_doubtfully_heard_sentence_loses_its_place(bulletin):
     sure = bulletin.with_words(word._replace(confidence=0.9) for word in bulletin.words)
-    first = by_rank(make_summary(sure, sentences=4))[0]
-    assert first not in by_rank(make_summary(changed(sure, first, confidence=0.4), sentences=4))
+    first = by_rank(make_summary(sure, SummarySettings(sentences=4)))[0]
+    assert first not in by_rank(make_summary(changed(sure, first, confidence=0.4), SummarySettings(sentences=4)))
 
 
 def test_a_subject_that_never_comes_up_is_noted(bulletin, caplog):
-    assert make_summary(bulletin, query="volcano").text == make_summary(bulletin).text
+    assert (
+        make_summary(bulletin, SummarySettings(query="volcano")).text == make_summary(bulletin, SummarySettings()).text
+    )
     assert "volcano" in caplog.text
 
 
@@ -133,7 +141,7 @@ def test_a_subject_that_never_comes_up_is_noted(bulletin, caplog):
     ],
 )
 def test_terms_in_other_languages(language, text, query, wanted):
-    assert wanted in make_summary(sentences_of(text, language), query=query).text
+    assert wanted in make_summary(sentences_of(text, language), SummarySettings(query=query)).text
 
 
 @pytest.mark.parametrize(
@@ -149,18 +157,18 @@ def test_terms_in_other_languages(language, text, query, wanted):
 def test_fillers_are_hidden_in_markdown_only(code, said, shown):
     transcript = transcript_of(said, code)
     assert join_words(without_fillers(transcript.words, code)) == shown
-    assert f"- {shown}\n" in make_summary(transcript).render("md")
-    assert json.loads(make_summary(transcript).render("json"))["sentences"][0]["text"] == said
+    assert f"- {shown}\n" in make_summary(transcript, SummarySettings()).render("md")
+    assert json.loads(make_summary(transcript, SummarySettings()).render("json"))["sentences"][0]["text"] == said
 
 
 def test_markdown_has_times_and_speakers_and_keeps_text_as_text(meeting, tmp_path):
-    make_summary(changed(meeting, 2, speaker="<b>*A*"), sentences=2).save(tmp_path / "s.MD")
+    make_summary(changed(meeting, 2, speaker="<b>*A*"), SummarySettings(sentences=2)).save(tmp_path / "s.MD")
     assert (tmp_path / "s.MD").read_text().splitlines()[2:] == [
         r"- [0:04] **\<b\>\*A\*:** The footbridge will close in March for repairs.",
         "- [0:11] **B:** A free ferry will run while the footbridge is closed.",
     ]
     with pytest.raises(OptionError, match="docx"):
-        make_summary(meeting).save(tmp_path / "s.docx")
+        make_summary(meeting, SummarySettings()).save(tmp_path / "s.docx")
 
 
 @pytest.mark.parametrize(
@@ -173,7 +181,7 @@ def test_markdown_has_times_and_speakers_and_keeps_text_as_text(meeting, tmp_pat
 )
 def test_a_bad_option_is_named_even_without_words(options):
     with pytest.raises(OptionError, match=next(iter(options))):
-        make_summary(Transcript(), **options)
+        make_summary(Transcript(), SummarySettings.of(options))
 
 
 def test_a_punctuated_text_loads_no_slow_library():

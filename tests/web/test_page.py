@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 import earmark
 from earmark.page import render_page
+from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 from earmark.transcript import Transcript
 
@@ -20,7 +21,9 @@ PLAYED = "() => Array.from({length: media.played.length}, (_, i) => [media.playe
 @pytest.fixture
 def show(tab, tmp_path):
     def show(transcript, title="Meeting", media=None, sentences=2):
-        page = render_page(transcript, make_summary(transcript, sentences=sentences), title=title, media=media)
+        page = render_page(
+            transcript, make_summary(transcript, SummarySettings(sentences=sentences)), title=title, media=media
+        )
         (tmp_path / "page.html").write_text(page, encoding="utf-8")
         tab.goto((tmp_path / "page.html").as_uri())
         return tab

@@ -25,10 +25,10 @@ def downloaded(tab, button):
 def test_a_recording_goes_from_upload_to_playing(tab, server, speech, monkeypatch):
     gate = threading.Event()  # so that the job cannot end before its progress is seen
 
-    def held(source, run=pipeline.run, **options):
+    def held(source, settings, run=pipeline.run):
         if source != Transcript():
             gate.wait(120)
-        return run(source, **options)
+        return run(source, settings)
 
     monkeypatch.setattr(pipeline, "run", held)
     tab.goto(str(server.base_url))

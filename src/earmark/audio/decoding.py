@@ -5,7 +5,6 @@ import sys
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 
 from earmark import progress
 from earmark.errors import InputError, OutputError
+from earmark.transcript import Transcript
 
 RATE = 16000
 MAX_HOURS = 24
@@ -94,15 +94,18 @@ class Recording:
 
 
 def open_recording(path: str | PathLike[str]) -> Recording:
-    """The file's sound, mixed to one channel. Asking again for an unchanged file does not decode it again."""
-    with _reading(str(path)):
-        status = Path(path).stat()
-    return _recording(Path(path), (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))
+    """The file's sound, mixed to one channel."""
+    return Recording(Path(path))
 
 
-@lru_cache(maxsize=2)
-def _recording(path: Path, _identity: tuple[int, ...]) -> Recording:
-    return Recording(path)
+def recording_of(transcript: Transcript) -> Recording:
+    """The recording that came with a transcript, or else its `audio`, opened."""
+    if transcript.audio is None:
+        raise InputError("this needs the recording: name it with --audio")
+    opened = transcript.recording
+    if isinstance(opened, Recording) and opened.path.resolve() == transcript.audio:
+        return opened
+    return open_recording(transcript.audio)
 
 
 @contextmanager

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
 from earmark.cli.dispatch import check_subtitles, dispatch
-from earmark.options import LoadOptions, PunctuateOptions, RunOptions, SubtitleOptions, SummarizeOptions
+from earmark.cli.options import with_options
+from earmark.settings import LOAD, PUNCTUATE, RUN, SUBTITLE, SUMMARIZE
 
 Input = Annotated[
     Path,
@@ -37,7 +38,8 @@ class Output(Folder):
     """The format to write."""
 
 
-def run(*inputs: Input, to: Folder | None = None, **options: Unpack[RunOptions]) -> int:
+@with_options(RUN)
+def run(*inputs: Input, to: Folder | None = None, **options: Any) -> int:
     """Make everything: STEM.txt, .json, .srt, .vtt, .summary.md, .digest.mp3 and .html, in earmark-out/.
 
     For example:
@@ -48,7 +50,8 @@ def run(*inputs: Input, to: Folder | None = None, **options: Unpack[RunOptions])
     return dispatch("run", inputs, options, **vars(to or Folder()))
 
 
-def transcribe(*inputs: Input, to: Output | None = None, **options: Unpack[PunctuateOptions]) -> int:
+@with_options(PUNCTUATE)
+def transcribe(*inputs: Input, to: Output | None = None, **options: Any) -> int:
     """Recognise and punctuate a recording. Formats: txt, json, md, srt, vtt, ass, ttml, ctm, textgrid.
 
     For example:
@@ -58,7 +61,8 @@ def transcribe(*inputs: Input, to: Output | None = None, **options: Unpack[Punct
     return dispatch("transcribe", inputs, options, **vars(to or Output()))
 
 
-def punctuate(*inputs: Input, to: Output | None = None, **options: Unpack[PunctuateOptions]) -> int:
+@with_options(PUNCTUATE)
+def punctuate(*inputs: Input, to: Output | None = None, **options: Any) -> int:
     """Add the marks and capitals that are missing. Formats: txt, json, md, srt, vtt, ass, ttml, ctm, textgrid.
 
     A subtitle file keeps its cues and their times when it is written as one.
@@ -70,11 +74,12 @@ def punctuate(*inputs: Input, to: Output | None = None, **options: Unpack[Punctu
     return dispatch("punctuate", inputs, options, **vars(to or Output()))
 
 
+@with_options(SUBTITLE)
 def subtitle(
     *inputs: Input,
     check: Annotated[bool, Parameter(group="Subtitles", help="List the cues that break the limits instead.")] = False,
     to: Output | None = None,
-    **options: Unpack[SubtitleOptions],
+    **options: Any,
 ) -> int:
     """Cut subtitles to a broadcaster's limits, or check a file against them. Formats: srt, vtt, ass, ttml.
 
@@ -86,7 +91,8 @@ def subtitle(
     return check_subtitles(inputs, options) if check else dispatch("subtitle", inputs, options, **vars(to or Output()))
 
 
-def summarize(*inputs: Input, to: Output | None = None, **options: Unpack[SummarizeOptions]) -> int:
+@with_options(SUMMARIZE)
+def summarize(*inputs: Input, to: Output | None = None, **options: Any) -> int:
     """Choose the key sentences. Formats: md, json, txt; vtt or chapters for the chapters; mp3 for the digest.
 
     For example:
@@ -97,7 +103,8 @@ def summarize(*inputs: Input, to: Output | None = None, **options: Unpack[Summar
     return dispatch("summarize", inputs, options, **vars(to or Output()))
 
 
-def convert(*inputs: Input, to: Output | None = None, **options: Unpack[LoadOptions]) -> int:
+@with_options(LOAD)
+def convert(*inputs: Input, to: Output | None = None, **options: Any) -> int:
     """Change a transcript's format, not its text. Formats: json, txt, md, srt, vtt, ass, ttml, ctm, textgrid.
 
     For example:

@@ -10,7 +10,7 @@ from typing import Any
 
 from earmark.cli.terminal import say
 from earmark.errors import EarmarkError, OptionError
-from earmark.options import StyleOptions, chosen
+from earmark.settings import Settings
 
 RUN_FOLDER = Path("earmark-out")
 STANDARD = Path("-")
@@ -32,6 +32,7 @@ def dispatch(
     from earmark.batch.planner import plan
     from earmark.tasks import Task, output_format, perform
 
+    Settings.of(options)  # a bad option is refused once, not for each input
     if output and output_dir:
         raise OptionError("give --output or --output-dir, not both")
     if output and output.is_dir():
@@ -60,12 +61,13 @@ def dispatch(
 
 
 def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
-    from earmark.pipeline import check
+    from earmark.formats import read_cues
+    from earmark.subtitles import check_cues
 
-    faults = 0
+    settings, faults = Settings.of(options), 0
     with as_files(inputs) as paths:
         for given, path in zip(inputs, paths, strict=True):
-            for fault in check(path, **chosen(options, "language", StyleOptions)):
+            for fault in check_cues(read_cues(path), settings.language, **vars(settings.subtitles)):
                 print(f"{given}: {fault}")
                 faults += 1
     say(f"{faults} broken {'limit' if faults == 1 else 'limits'}" if faults else "every cue is within the limits")

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from earmark.cli.terminal import say
-from earmark.options import LanguageOption, check_options
+from earmark.settings.inputs import LanguageSettings
 
 
 def index(
@@ -30,7 +30,7 @@ def index(
     from earmark.summary.collection.archive import index_folder
     from earmark.summary.collection.index import index_beside
 
-    check_options({"language": language}, LanguageOption)
+    language = LanguageSettings(language=language).language
     output = output or index_beside(folder)
     passages = index_folder(folder, output, language)
     say(f"indexed {passages:,} {'passage' if passages == 1 else 'passages'}; use them with --collection {output}")

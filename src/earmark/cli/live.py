@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, validators
 
+from earmark.cli.options import with_options
 from earmark.errors import OptionError
-from earmark.options import LiveOptions
+from earmark.settings import LIVE
 from earmark.transcript import Word
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 Period = Annotated[float | None, Parameter(group="Summary", validator=validators.Number(gt=0))]
 
 
+@with_options(LIVE)
 def live(
     source: str = "-",
     /,
@@ -28,7 +30,7 @@ def live(
     output: Annotated[Path | None, Parameter(alias="-o", group="Output")] = None,
     format: Annotated[str | None, Parameter(alias="-f", group="Output")] = None,
     summary_every: Period = None,
-    **options: Unpack[LiveOptions],
+    **options: Any,
 ) -> int:
     """Caption a stream of words or audio, as it comes. End of input or Ctrl-C leaves a valid file.
 

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 from earmark.cli.dispatch import STANDARD, as_files
 from earmark.errors import OptionError
-from earmark.options import LanguageOption, check_options
+from earmark.settings.inputs import LanguageSettings
 
 
 def score(
@@ -37,7 +37,7 @@ def score(
     from earmark.scoring import reports, sources
     from earmark.scoring.summaries import summary_text
 
-    check_options({"language": language}, LanguageOption)
+    language = LanguageSettings(language=language).language
     if len(files) < 2 or files.count(STANDARD) > 1:
         raise OptionError("name a reference and then a hypothesis: earmark score REFERENCE HYPOTHESIS")
     gc.set_threshold(1_000_000)  # words hold no cycles, and searching them for some takes a fifth of the time

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from earmark.errors import EarmarkError, InputError
-from earmark.options import PunctuateOptions, check_options, chosen
+from earmark.settings import Settings as PipelineSettings
 
 
 def serve(
@@ -44,9 +44,9 @@ def serve(
         max_queue: How many jobs and requests may wait or run. Default: 32.
         max_live: How many live streams may run at once. Default: 2.
     """
-    given = dict(locals())
-    models = chosen(given, "model", "punctuator") | ({"jingle": jingle} if jingle else {})
-    check_options(models, PunctuateOptions)
+    given = {name: value for name, value in locals().items() if value is not None}
+    models: dict[str, object] = {name: given.pop(name) for name in ("model", "punctuator", "jingle") if name in given}
+    PipelineSettings.of(models)
     for sample in jingle:
         if not sample.is_file():
             raise InputError(f"the jingle {sample} is not a file")
@@ -57,4 +57,4 @@ def serve(
         if error.name not in ("fastapi", "starlette", "uvicorn", "pydantic"):
             raise
         raise EarmarkError("the server needs the web extra: pip install '.[web]' in earmark's folder") from error
-    listen(Settings(**chosen(given, Settings), models=models))
+    listen(Settings(**given, models=models))

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from earmark.errors import InputError
-from earmark.formats.asr.whisper import read_segment, segment_object
+from earmark.formats.asr.whisper import read_segment
 from earmark.formats.assembly import Utterance, assemble, label
 from earmark.formats.clock import LATEST, read_time
 from earmark.formats.documents import Document, one_document
 from earmark.languages.tokens import split_signs
-from earmark.transcript import Segment, Span, Transcript, Word, join_words
+from earmark.transcript import Heard, Segment, Span, Transcript, Word, join_words
 
 VERSION = 1
 
@@ -26,11 +26,51 @@ def write(transcript: Transcript) -> str:
         "language": transcript.language,
         "audio": transcript.audio and str(transcript.audio),
         "jingles": [jingle._asdict() for jingle in transcript.jingles] or None,
+        "marks_by": transcript.marks_by,
         "text": transcript.text,
     }
     opening = encode({key: value for key, value in head.items() if value is not None})[:-1]
     rows = [f"\n{encode(segment_object(transcript.words, each, i))}" for i, each in enumerate(transcript.segments)]
     return f'{opening}, "segments": [{",".join(rows)}\n]}}\n'
+
+
+def segment_object(words: Sequence[Word], segment: Segment, id: int) -> Document:
+    """`words[segment.first : segment.stop]` in Whisper's layout. Keys without a value are left out."""
+    own = words[segment.first : segment.stop]
+    entries = {
+        "id": id,
+        "start": segment.start,
+        "end": segment.end,
+        "speaker": own[0].speaker if own else None,
+        "question": segment.question,
+        "text": join_words(own),
+        "words": [_word_object(word) for word in own],
+    }
+    return {key: value for key, value in entries.items() if value is not None}
+
+
+def _word_object(word: Word) -> Document:
+    written = word.written
+    entry: Document = {"word": " " + written if word.space else written}
+    if word.start is not None:
+        entry["start"], entry["end"] = word.start, word.end
+    if word.speaker is not None:
+        entry["speaker"] = word.speaker
+    if word.confidence is not None:
+        entry["probability"] = word.confidence
+    if word.boundary is not None:
+        entry["boundary"] = word.boundary
+    if word.estimated:
+        entry["estimated"] = True
+    if word.suspect:
+        entry["suspect"] = True
+    if word.phones:
+        entry["phones"] = [phone._asdict() for phone in word.phones]
+    if word.heard is not None:
+        entry["heard"] = {name: value for name, value in word.heard._asdict().items() if value}
+    if split_signs(written) != (word.lead, word.text, word.mark):
+        entry["parts"] = [word.lead, word.text, word.mark]
+    return entry
 
 
 def claims(document: Document) -> bool:
@@ -63,6 +103,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
         transcript,
         language=label(document.get("language")),
         audio=Path(document["audio"]) if document.get("audio") else None,
+        marks_by=label(document.get("marks_by")),
         jingles=_spans(document.get("jingles") or ()),
     )
 
@@ -101,7 +142,13 @@ def _word(entry: Document) -> Word:
         None if boundary is None else float(boundary),
         bool(get("suspect")),
         _spans(entry["phones"]) if "phones" in entry else (),
+        _heard(entry["heard"]) if "heard" in entry else None,
     )
+
+
+def _heard(entry: Document) -> Heard:
+    probabilities = tuple(float(value) for value in entry.get("probabilities", ()))
+    return Heard(str(entry.get("mark", "")), probabilities, bool(entry.get("edge")))
 
 
 def _time(value: Any) -> Any:

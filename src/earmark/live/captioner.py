@@ -1,11 +1,11 @@
 """The live chain: audio to words, words to punctuated words, and those to cues."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any
 
-from earmark.options import ListeningOptions, LiveOptions, PunctuatorOptions, StyleOptions, check_options, chosen
 from earmark.punctuation.decisions import Then
 from earmark.punctuation.stream import PunctuationStream
+from earmark.settings import LIVE, Settings
 from earmark.subtitles.live import CueStream
 from earmark.transcript import Cue, Word
 
@@ -20,13 +20,11 @@ class LiveCaptioner:
     `on_words` is called with each word as soon as its mark is settled, which is before its cue is.
     """
 
-    def __init__(
-        self, *, on_words: Callable[[Sequence[Word]], object] | None = None, **options: Unpack[LiveOptions]
-    ) -> None:
-        check_options(options, LiveOptions)
-        self._options, self._on_words = options, on_words
-        self._marks = PunctuationStream(**chosen(options, "language", "lookahead", PunctuatorOptions))
-        self._cues = CueStream(options.get("language"), **chosen(options, StyleOptions))
+    def __init__(self, *, on_words: Callable[[Sequence[Word]], object] | None = None, **options: Any) -> None:
+        self.settings = Settings.of(options, LIVE)
+        self._on_words = on_words
+        self._marks = PunctuationStream(self.settings)
+        self._cues = CueStream(self.settings.language, **vars(self.settings.subtitles))
         self._listener: Listener | None = None
         self._started = False
 
@@ -52,7 +50,7 @@ class LiveCaptioner:
         if self._listener is None:
             from earmark.live.listener import Listener
 
-            self._listener = Listener(**chosen(self._options, ListeningOptions))
+            self._listener = Listener(self.settings)
             self._marks.listen(self._listener.contours)
         return self._listener
 
@@ -77,7 +75,7 @@ class LiveCaptioner:
         if not words:
             return []
         if not self._started:  # only now is the language sure to be known
-            self._cues, self._started = CueStream(self.language, **chosen(self._options, StyleOptions)), True
+            self._cues, self._started = CueStream(self.language, **vars(self.settings.subtitles)), True
         if self._on_words:
             self._on_words(words)
         return self._cues.feed(words)

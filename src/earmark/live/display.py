@@ -7,7 +7,7 @@ from typing import TextIO
 
 from earmark.errors import printable
 from earmark.formats import cue_header, render_cue
-from earmark.formats.asr.whisper import segment_object
+from earmark.formats.native import segment_object
 from earmark.subtitles.styles import width
 from earmark.transcript import Cue, Word, join_words, segment_over
 

@@ -5,7 +5,6 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from earmark.audio.pitch import Contours, contours_of
 from earmark.audio.vad import STEP, SpeechDetector
 from earmark.live.agreement import Agreement
 from earmark.recognition import load_recognizer
+from earmark.settings import Settings
 from earmark.speakers.tracker import SpeakerTracker
 from earmark.transcript import Span, Word, join_words
 
@@ -38,21 +38,20 @@ class Heard(NamedTuple):
 
 
 class Listener:
-    def __init__(
-        self,
-        *,
-        model: str = "small",
-        language: str | None = None,
-        prompt: str = "",
-        hotwords: str = "",
-        speakers: int | str = "auto",
-        speaker_model: Path | None = None,
-        jingle: Sequence[Path] = (),
-    ) -> None:
-        self._jingles = JingleFinder(jingle)
-        self._voices = None if speakers == "off" else SpeakerTracker(speakers=speakers, speaker_model=speaker_model)
-        self._recognizer, self._speech, self._agreement = load_recognizer(model), SpeechDetector(), Agreement()
-        self._language, self._prompt = language, self._recognizer.vocabulary.hint(prompt, hotwords)
+    def __init__(self, settings: Settings) -> None:
+        sound, recognition = settings.sound, settings.recognition
+        speakers = sound.speakers or "auto"
+        self._jingles = JingleFinder(sound.jingle)
+        self._voices = (
+            None if speakers == "off" else SpeakerTracker(speakers=speakers, speaker_model=sound.speaker_model)
+        )
+        self._recognizer, self._speech, self._agreement = (
+            load_recognizer(recognition.model),
+            SpeechDetector(),
+            Agreement(),
+        )
+        self._language = settings.language
+        self._prompt = self._recognizer.vocabulary.hint(recognition.prompt, recognition.hotwords)
         self._earlier: deque[Word] = deque(maxlen=24)  # what was said before the buffer
         self._audio = np.zeros(0, np.float32)  # the last KEPT seconds
         self._samples = self._steps = 0  # counted from the stream's start

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 
+from earmark.settings.summary import SummarySettings
 from earmark.summary import Summary, make_summary
 from earmark.transcript import Transcript, Word
 
@@ -33,9 +34,9 @@ class RunningSummary:
     def summary(self, language: str | None) -> Summary:
         if len(self._words) > MOST_WORDS:
             half = len(self._words) // 2
-            kept = make_summary(_sentences(self._words[:half], language), ratio=0.25).sentences
+            kept = make_summary(_sentences(self._words[:half], language), SummarySettings(ratio=0.25)).sentences
             self._words[:half] = [word for sentence in kept for word in self._words[sentence.first : sentence.stop]]
-        return make_summary(_sentences(self._words, language))
+        return make_summary(_sentences(self._words, language), SummarySettings())
 
 
 def _sentences(words: Sequence[Word], language: str | None) -> Transcript:

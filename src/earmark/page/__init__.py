@@ -22,9 +22,11 @@ def render_page(
 
     `signals` saves reading the transcript's recording, for a caller that has kept its `recording_signals`.
     """
-    if signals is None:
-        signals = recording_signals(transcript.audio) if transcript.audio and transcript.timed else {}
-    view = make_view(transcript, summary, signals) | {"title": title}
+    if signals is None and transcript.audio and transcript.timed:
+        from earmark.audio.decoding import recording_of
+
+        signals = recording_signals(recording_of(transcript))
+    view = make_view(transcript, summary, signals or {}) | {"title": title}
     if media:
         view |= {"media": _address(Path(media)), "mediaName": Path(media).name}
     return render_document(

@@ -1,13 +1,15 @@
 """A recording's waveform, pitch and energy, at one byte a value."""
 
 import base64
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from earmark.transcript import Transcript
+
+if TYPE_CHECKING:
+    from earmark.audio.decoding import Recording
 
 _BARS = 2000  # of the waveform: more than a wide screen shows
 _FRAMES_A_POINT = 3  # of the contours: 30 ms still gives a syllable five points
@@ -19,11 +21,9 @@ def pack(values: ArrayLike) -> str:
     return base64.b64encode(np.clip(np.rint(values), 0, 255).astype(np.uint8).tobytes()).decode()
 
 
-def recording_signals(path: Path) -> dict[str, Any]:
-    from earmark.audio.decoding import open_recording
+def recording_signals(recording: "Recording") -> dict[str, Any]:
     from earmark.audio.pitch import FRAME_RATE, recording_contours
 
-    recording = open_recording(path)
     if not recording.length:
         return {}
     blocks = recording.blocks(max(0.005, recording.duration / _BARS))

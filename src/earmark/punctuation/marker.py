@@ -55,7 +55,7 @@ class Marker:
         opens = not chinese and (before is None or before.ends_sentence)
         for index in inner:
             word, kind = words[index], kinds[index]
-            text, mark, start, end, speaker, confidence, lead, space, estimated, _, suspect, phones = word
+            text, mark = word.text, word.mark
             if free[index]:
                 if (kind or mark) and self._may_change(word, kind):
                     listed = chinese and kind == Mark.COMMA and scores.listed is not None and scores.listed[index]
@@ -63,9 +63,8 @@ class Marker:
                 if opens or cases[index] or text[0] == "i" or text != text.lower():  # most words stay as they are
                     opened = self.replacing and (index == 0 or words[index - 1].ends_sentence)
                     text = self._cased(text, cases[index], opens, opened)
-                fields = text, mark, start, end, speaker, confidence, lead, space, estimated, boundaries[index]
-                word = tuple.__new__(Word, (*fields, suspect, phones))  # a quarter of the time that _replace takes
-                if chinese and space:
+                word = word._replace(text=text, mark=mark, boundary=boundaries[index])
+                if chinese and word.space:
                     word = with_spacing(before, word)
             written.append(word)
             before, opens = word, mark != "" and not chinese and word.ends_sentence

@@ -11,7 +11,6 @@ from earmark.languages import LANGUAGES
 if TYPE_CHECKING:
     from earmark.punctuation.model import Punctuator
 
-DEFAULT = "neural"
 SHIPPED = ("neural", "maxent")
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from earmark.languages import LANGUAGES, code_of
 from earmark.languages.tokens import is_unspaced
 from earmark.progress import report
-from earmark.punctuation.registry import DEFAULT, languages_of, load_punctuator, unknown_language
+from earmark.punctuation.registry import languages_of, load_punctuator, unknown_language
 from earmark.punctuation.stretches import lost_stretches
 from earmark.punctuation.surface import is_shouted, with_spacing
+from earmark.settings.punctuation import PunctuationSettings
 from earmark.transcript import Mark, Transcript, Word
 
 if TYPE_CHECKING:
@@ -24,16 +25,10 @@ if TYPE_CHECKING:
 BLOCK, PATCH, MARGIN = 3000, 100, 40
 
 
-def restore(
-    transcript: Transcript,
-    *,
-    punctuator: str = DEFAULT,
-    redo: bool = False,
-    heard: bool = False,
-    keep_cues: bool = False,
-) -> Transcript:
-    """The transcript in sentences. With `heard` its marks are Whisper's, which are weighed instead of kept."""
-    language, name = code_of(transcript.language or "und"), str(punctuator)
+def restore(transcript: Transcript, settings: PunctuationSettings, *, keep_cues: bool = False) -> Transcript:
+    """The transcript in sentences. A recogniser's marks are weighed instead of kept."""
+    language, name = code_of(transcript.language or "und"), settings.punctuator
+    redo, heard = settings.redo, transcript.marks_by not in (None, "earmark")
     words = transcript.words
     lost = [range(len(words))] if redo else lost_stretches(words, language)
     if words and language in languages_of(name) and (lost or heard):
@@ -42,7 +37,7 @@ def restore(
         raise unknown_language(language, name)
     if language == "zh":
         words = tuple(_closed_up(words))
-    result = transcript.with_words(words)
+    result = replace(transcript, words=words, marks_by="earmark" if heard or redo else transcript.marks_by)
     return result if keep_cues else with_question_types(result.with_sentences(), language)
 
 
@@ -81,10 +76,10 @@ def _blocks(wanted: "NDArray[np.bool_]") -> Iterable[tuple[int, int]]:
 def _contours(transcript: Transcript) -> "Contours | None":
     if transcript.audio is None or not transcript.timed:
         return None
-    from earmark.audio.decoding import open_recording
+    from earmark.audio.decoding import recording_of
     from earmark.audio.pitch import recording_contours
 
-    return recording_contours(open_recording(transcript.audio))
+    return recording_contours(recording_of(transcript))
 
 
 def _closed_up(words: Sequence[Word]) -> Iterable[Word]:

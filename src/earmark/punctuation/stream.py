@@ -8,11 +8,11 @@ from earmark.audio.pitch import Contours
 from earmark.languages import code_of, spoken_language
 from earmark.punctuation.decisions import Then
 from earmark.punctuation.marker import Marker
-from earmark.punctuation.registry import DEFAULT, languages_of, load_punctuator, unknown_language
+from earmark.punctuation.registry import languages_of, load_punctuator, unknown_language
 from earmark.punctuation.surface import is_shouted
+from earmark.settings import Settings
 from earmark.transcript import Word
 
-LOOKAHEAD = 4
 CONTEXT = 48  # words already given out that the model still reads
 LONG_PAUSE = 1.0  # seconds; the words before it wait no longer
 
@@ -23,18 +23,12 @@ class PunctuationStream:
     A stream that brings its own marks keeps them.
     """
 
-    def __init__(
-        self,
-        language: str | None = None,
-        *,
-        punctuator: str = DEFAULT,
-        lookahead: int = LOOKAHEAD,
-        redo: bool = False,
-    ) -> None:
-        self.language = language
-        self._name, self._lookahead, self._redo, self._heard = str(punctuator), lookahead, redo, False
+    def __init__(self, settings: Settings) -> None:
+        self.language = settings.language
+        self._name, self._redo = settings.punctuation.punctuator, settings.punctuation.redo
+        self._lookahead, self._heard = settings.stream.lookahead, False
         self._contours: Callable[[], Contours | None] = lambda: None
-        self._detecting = language is None
+        self._detecting = settings.language is None
         self._model = load_punctuator(self._name)
         self._context: list[Word] = []  # as they came
         self._waiting: list[Word] = []

@@ -14,6 +14,7 @@ from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.languages.zh import simplified
 from earmark.recognition.transcription import recognize
+from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Transcript, Word, segment_over
 from earmark.words.matcher import equal_runs
 from earmark.words.repair import repair_times, spread, usual_length
@@ -21,7 +22,7 @@ from earmark.words.repair import repair_times, spread, usual_length
 _LEAST_FOUND = 0.15  # of the shorter side; unrelated texts share less
 
 
-def align(transcript: Transcript, recording: Recording, *, model: str | Path = "small") -> Transcript:
+def align(transcript: Transcript, recording: Recording, *, model: str | Path = DEFAULT_MODEL) -> Transcript:
     """The same words and segments, timed. Speech that the text lacks is passed over."""
     if not transcript.words:
         return replace(transcript, audio=recording.path)

@@ -15,12 +15,13 @@ from earmark.recognition.whisper.onnx_engine import OnnxEngine
 from earmark.recognition.whisper.recognizer import Recognizer
 from earmark.recognition.whisper.sources import is_converted, source_of
 from earmark.recognition.whisper.vocabulary import Vocabulary
+from earmark.settings.recognition import DEFAULT_MODEL
 
 _loading = Lock()
 log = logging.getLogger(__name__)
 
 
-def load_recognizer(model: str | Path = "small") -> Recognizer:
+def load_recognizer(model: str | Path = DEFAULT_MODEL) -> Recognizer:
     """A size, a hub name or a folder. It is downloaded and converted once, and loaded once a process."""
     source = source_of(model)
     with _loading:

@@ -13,6 +13,7 @@ from earmark.recognition.journal import Journal
 from earmark.recognition.registry import load_recognizer
 from earmark.recognition.whisper.recognizer import Recognizer
 from earmark.recognition.windows import Window, pack
+from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import repair_times
 
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 def recognize(
     recording: Recording,
     *,
-    model: str | Path = "small",
+    model: str | Path = DEFAULT_MODEL,
     language: str | None = None,
     prompt: str | None = None,
     hotwords: str | None = None,
@@ -53,7 +54,8 @@ def recognize(
         words += found
     progress.report(_TASK, len(windows), len(windows))
     journal.finish()
-    return Transcript(tuple(repair_times(words)), language=listener.language, audio=recording.path).with_sentences()
+    transcript = Transcript(tuple(repair_times(words)), language=listener.language, marks_by="whisper")
+    return transcript.with_recording(recording).with_sentences()
 
 
 @dataclass

@@ -5,10 +5,10 @@ import math
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from earmark._base.files import write_text
 from earmark.languages import language_of
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles.checker import Fault, check_cues
 from earmark.subtitles.styles import Style, style_for
 from earmark.transcript import Cue, Transcript
@@ -42,10 +42,10 @@ class Subtitles:
         write_text(Path(path), self.render(format_of(Path(path))))
 
 
-def make_subtitles(transcript: Transcript, **options: Any) -> Subtitles:
-    """Cut punctuated words into timed cues. The options are `style` and the limits that `Style` names."""
+def make_subtitles(transcript: Transcript, settings: SubtitleSettings) -> Subtitles:
+    """Cut punctuated words into timed cues."""
     language = language_of(transcript)
-    style = style_for(language, **options)
+    style = style_for(language, settings)
     if not transcript.words:
         return Subtitles((), transcript.language, style)
     from earmark.subtitles.cutter import cut_cues, prepare  # not for a check, which needs no model
@@ -53,7 +53,7 @@ def make_subtitles(transcript: Transcript, **options: Any) -> Subtitles:
     from earmark.subtitles.timing import Clock
 
     cues = cut_cues(prepare(transcript.words, Pacer(style), style), Clock(style), style, math.inf)
-    if faults := check_cues(cues, language, **options):
+    if faults := check_cues(cues, language, **vars(settings)):
         count = len({fault.number for fault in faults})
         log.warning("to keep every word, %d of %d cues break a limit; the first is %s", count, len(cues), faults[0])
     return Subtitles(tuple(cues), language, style)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from earmark.languages import spoken_language
 from earmark.languages.tokens import word_key
 from earmark.languages.zh import dictionary_words
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles.styles import Style, style_for, width
 from earmark.transcript import Cue, Word, join_words
 
@@ -27,7 +28,7 @@ class Fault(NamedTuple):
 def check_cues(cues: Sequence[Cue], language: str | None = None, **options: Any) -> list[Fault]:
     """Every broken limit, in the cues' order. The options are `style_for`'s; without a language the text tells it."""
     language = language or spoken_language([word for cue in cues for line in cue.lines for word in line])
-    style = style_for(language, **options)
+    style = style_for(language, SubtitleSettings.of(options))
     # A file does not say its frame rate, so unless told, accept the two frames of any rate from 24 to 30.
     least_gap = style.min_gap * (1 if style.frame_rate or options.get("min_gap") is not None else 24 / 30)
     faults = []

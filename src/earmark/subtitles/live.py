@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles.breaks.search import MOST_UNITS
 from earmark.subtitles.breaks.units import LONG_PAUSE, opens_turn
 from earmark.subtitles.cutter import cut_cues, plan_cues, prepare
@@ -22,7 +23,7 @@ class CueStream:
     def __init__(self, language: str | None = None, **options: Any) -> None:
         # Speakers who share a cue need dashes, unless the caller has a way to colour a stream.
         options["colours"] = options.get("colours") or False
-        self.style = style_for(language, **options)
+        self.style = style_for(language, SubtitleSettings.of(options))
         self._pacer, self._clock = Pacer(self.style), Clock(self.style)
         self._words: list[Word] = []
 

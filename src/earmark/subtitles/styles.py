@@ -3,10 +3,10 @@
 import math
 import unicodedata
 from dataclasses import dataclass, replace
-from typing import Any
 
 from earmark.errors import OptionError
 from earmark.languages import code_of
+from earmark.settings.subtitles import SubtitleSettings
 
 
 @dataclass(frozen=True)
@@ -51,31 +51,12 @@ _HOUSES = {
 _GAP_FRAMES = {"netflix": 2, "bbc": 0}
 _USUAL_FRAME_RATE = 24  # the slowest in common use, so two of its frames are at least two at any other
 _UNSPACED = {"zh", "ja", "yue"}
-_RANGES = {
-    "max_line_width": (1, 1000),
-    "max_line_count": (1, 10),
-    "max_words_per_line": (0, 1000),
-    "max_speakers": (1, 2),
-    "min_duration": (0, 60),
-    "max_duration": (0.1, 600),
-    "min_gap": (0, 10),
-    "close_gap": (0, 10),
-    "max_linger": (0, 10),
-    "max_cps": (0, 1000),
-    "max_wpm": (0, 10000),
-    "frame_rate": (10, 1000),
-}
-_SWITCHES = ("highlight_words", "colours", "keep_suspect")
 
 
-def style_for(language: str | None, *, style: str | None = None, **options: Any) -> Style:
-    """A house's limits for the language, changed by each option that is not None."""
-    name, code = "netflix" if style is None else str(style).strip().lower(), code_of(language or "und")
-    if name not in _HOUSES:
-        raise OptionError(f"--style takes {' or '.join(_HOUSES)}, not {style!r}")
-    given = {key: value for key, value in options.items() if value is not None}
-    for key, value in given.items():
-        _check_option(key, value)
+def style_for(language: str | None, settings: SubtitleSettings) -> Style:
+    """A house's limits for the language, with the user's changes."""
+    name, code = settings.style, code_of(language or "und")
+    given = {key: value for key, value in vars(settings).items() if key != "style" and value is not None}
     house = replace(_HOUSES[name], min_gap=_GAP_FRAMES[name] / given.get("frame_rate", _USUAL_FRAME_RATE))
     house = replace(house, language=code, plain_chinese=house.plain_chinese and code == "zh")
     if code in _UNSPACED:
@@ -97,22 +78,6 @@ def _too_small_to_wait(style: Style) -> bool:
     """Whether a full cue is said in under the shortest time, so that holding each would fall behind the speech."""
     characters, words = style.max_line_width * style.max_line_count, style.max_words_per_line * style.max_line_count
     return characters < (7 if style.language in _UNSPACED else 24) or 0 < words < 4
-
-
-def _check_option(key: str, value: Any) -> None:
-    flag = "--" + key.replace("_", "-")
-    if key in _SWITCHES:
-        if not isinstance(value, bool):
-            raise OptionError(f"{flag} is true or false, not {value!r}")
-        return
-    if key not in _RANGES:
-        raise OptionError(
-            f"unknown subtitle option {key!r}; the options are: style, {', '.join([*_RANGES, *_SWITCHES])}"
-        )
-    least, most = _RANGES[key]
-    whole = isinstance(getattr(Style, key), int)
-    if isinstance(value, bool) or not isinstance(value, int if whole else int | float) or not least <= value <= most:
-        raise OptionError(f"{flag} takes a {'whole ' * whole}number from {least} to {most}, not {value!r}")
 
 
 def width(text: str) -> int:

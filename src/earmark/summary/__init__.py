@@ -1,8 +1,6 @@
 """Extractive summaries: the methods of Liu et al. (2014), a trained default, chapters and the audio digest."""
 
-from pathlib import Path
-from typing import Any
-
+from earmark.settings.summary import METHODS, SummarySettings
 from earmark.summary.budget import Budget
 from earmark.summary.collection.index import Collection
 from earmark.summary.document import Document
@@ -11,16 +9,20 @@ from earmark.summary.methods.table import rank
 from earmark.summary.ranker.choice import Choice
 from earmark.summary.ranker.model import shipped_ranker
 from earmark.summary.result import Chapter, Sentence, Summary
-from earmark.summary.settings import METHODS, Settings
 from earmark.transcript import Transcript
 
-__all__ = ["METHODS", "Chapter", "Sentence", "Settings", "Summary", "make_summary"]
+__all__ = ["METHODS", "Chapter", "Sentence", "Summary", "check_collection", "make_summary"]
 
 
-def make_summary(transcript: Transcript, **options: Any) -> Summary:
-    """Choose among the transcript's segments. The keywords are the fields of `Settings`."""
-    settings = Settings(**options)
-    collection = None if settings.collection is None else Collection(Path(settings.collection))
+def check_collection(settings: SummarySettings) -> None:
+    """Refuse a missing or damaged collection before any slow stage runs."""
+    if settings.collection:
+        Collection(settings.collection)
+
+
+def make_summary(transcript: Transcript, settings: SummarySettings) -> Summary:
+    """Choose among the transcript's segments."""
+    collection = Collection(settings.collection) if settings.collection else None
     document = Document(transcript)
     if not document.lengths.any():
         return Summary(settings, document, [])

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from earmark._base.arrays import Array
+from earmark.settings.summary import SummarySettings
 from earmark.summary.document import Document
-from earmark.summary.settings import Settings
 
 DEFAULT_RATIO, DEFAULT_MINUTES = 0.1, 3
 _READ_A_MINUTE, _SPOKEN_A_MINUTE = {"zh": 300}, {"zh": 240}  # characters
@@ -30,7 +30,7 @@ def seconds_of(document: Document) -> Array:
 class Budget:
     """Limits on words, sentences and seconds, with what each sentence costs of each."""
 
-    def __init__(self, document: Document, settings: Settings) -> None:
+    def __init__(self, document: Document, settings: SummarySettings) -> None:
         words, limits = document.lengths, []
         if not settings.sized:
             limits.append((words, default_words(document)))

@@ -10,7 +10,7 @@ import numpy as np
 
 from earmark import progress
 from earmark._base.files import replacing
-from earmark.audio.decoding import RATE, Recording, Samples, open_media, open_recording, timed_frames
+from earmark.audio.decoding import RATE, Recording, Samples, open_media, recording_of, timed_frames
 from earmark.errors import InputError, OutputError
 from earmark.summary.result import Sentence
 from earmark.transcript import Span, Transcript
@@ -110,7 +110,7 @@ def save_digest(transcript: Transcript, sentences: Sequence[Sentence], path: Pat
         raise OutputError(f"{path} is the recording, and would be overwritten: choose another output")
     if any(sentence.start is None for sentence in sentences):
         raise InputError("a digest needs the words' times: name the recording with --audio, which aligns them")
-    cuts = cuts_of(transcript, sentences, open_recording(transcript.audio))
+    cuts = cuts_of(transcript, sentences, recording_of(transcript))
     if sentences and not cuts:
         raise InputError(f"{transcript.audio} ends before the summary's sentences: is it the right recording?")
     format, codec, options = CODECS[path.suffix.lower()[1:]]

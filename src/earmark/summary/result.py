@@ -1,6 +1,6 @@
 """A summary: sentences and chapters that point into their transcript."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from os import PathLike
@@ -11,10 +11,10 @@ from earmark._base.arrays import Array
 from earmark._base.files import write_text
 from earmark.errors import OptionError
 from earmark.formats.writers import DIGEST_FORMATS
+from earmark.settings.summary import SummarySettings
 from earmark.summary.chapters.cuts import chapter_edges
 from earmark.summary.document import Document
 from earmark.summary.methods.likelihood import likelihood_by
-from earmark.summary.settings import Settings
 from earmark.transcript import Transcript, join_words
 
 
@@ -41,7 +41,7 @@ class Chapter(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    settings: Settings
+    settings: SummarySettings
     _document: Document = field(repr=False)
     _picks: list[tuple[int, float]] = field(repr=False)  # row and score, by rank
     _edges: list[int] | None = field(default=None, repr=False)  # of the chapters, if the method has found them
@@ -77,7 +77,7 @@ class Summary:
         if not self._picks:
             return ()
         edges = self._edges or chapter_edges(document)
-        merits = likelihood_by(document, document.counts, Settings()) if self._merits is None else self._merits
+        merits = likelihood_by(document, document.counts, SummarySettings()) if self._merits is None else self._merits
         cuts = [0, *(document.sentences[row].first for row in edges[1:-1]), len(self.transcript.words)]
         chapters = []
         for title, (row, stop), span in zip(
@@ -95,8 +95,7 @@ class Summary:
         """A summary of another size, made in the same way."""
         from earmark.summary import make_summary
 
-        size = {"ratio": ratio, "sentences": sentences, "seconds": seconds}
-        return make_summary(self.transcript, **vars(self.settings) | size)
+        return make_summary(self.transcript, replace(self.settings, ratio=ratio, sentences=sentences, seconds=seconds))
 
     def render(self, format: str = "md") -> str:
         """As md, json or txt; or the chapters alone, as vtt or as the list that video sites take, "chapters"."""

@@ -16,6 +16,7 @@ from earmark._base.model_files import write_model
 from earmark.languages.tokens import split_words
 from earmark.linear.ngrams import Columns, Indexes
 from earmark.linear.weights import Weights
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles.breaks.features import TEMPLATES, break_columns, read_tokens
 from earmark.subtitles.breaks.units import make_units
 from earmark.subtitles.pace import Pacer
@@ -33,7 +34,7 @@ class Video(NamedTuple):
 
 
 def read_video(cues: Sequence[Sequence[str]]) -> Video:
-    style = style_for("en")
+    style = style_for("en", SubtitleSettings())
     lines = [split_words(line) for cue in cues for line in cue]
     units = make_units(Pacer(style).place([word for line in lines for word in line]), style)
     inside = np.flatnonzero(~units.closes)

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 from earmark.formats import render_transcript
-from earmark.options import SelectionOptions, StyleOptions, chosen
 from earmark.page import render_page
+from earmark.settings import Settings
 from earmark.subtitles import make_subtitles
 from earmark.summary import Summary, make_summary
 from earmark.transcript import Transcript
@@ -51,7 +51,7 @@ def offered(job: Job, transcript: Transcript) -> list[dict[str, str]]:
 
 
 def summary_of(job: Job, transcript: Transcript) -> Summary:
-    return make_summary(transcript, **chosen(job.options.options(), SelectionOptions))
+    return make_summary(transcript, Settings.of(job.options.options()).summary)
 
 
 def make_download(store: Store, job: Job, transcript: Transcript, ending: str) -> bytes:
@@ -59,7 +59,7 @@ def make_download(store: Store, job: Job, transcript: Transcript, ending: str) -
     if group == "Transcript":
         text = render_transcript(transcript, format)
     elif group == "Subtitles":
-        text = make_subtitles(transcript, **chosen(job.options.options(), StyleOptions)).render(format)
+        text = make_subtitles(transcript, Settings.of(job.options.options()).subtitles).render(format)
     elif group == "Page":
         title, media = Path(job.source.name).stem, job.recording.name if job.recording else None
         text = render_page(

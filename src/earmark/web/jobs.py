@@ -10,8 +10,10 @@ from functools import partial
 from fastapi import HTTPException, UploadFile
 
 from earmark import formats, pipeline, progress
+from earmark.audio.decoding import recording_of
 from earmark.errors import EarmarkError, InputError
 from earmark.page.signals import recording_signals, word_signals
+from earmark.settings import Settings as PipelineSettings
 from earmark.transcript import Transcript
 from earmark.web.forms import JobForm, JobOptions
 from earmark.web.refusals import UNEXPECTED, client_line
@@ -43,7 +45,7 @@ class Jobs:
                 self._submit(job, admitted=True)
 
     def create(self, form: JobForm) -> Job:
-        pipeline.run(Transcript(), **form.options())  # a bad option is refused now, not when the job's turn comes
+        PipelineSettings.of(form.options())  # a bad option is refused now, not when the job's turn comes
         job_id = self.store.new_id()
 
         def kept(upload: UploadFile, stem: str) -> Upload:
@@ -129,9 +131,11 @@ class Jobs:
             options["audio"] = recording
         if not recording:
             options.pop("speakers", None)  # the page sends one choice with all the files of a drop
-        transcript = pipeline.run(source_of(self.store.path_of(job, job.source)), **options).transcript
+        transcript = pipeline.run(
+            source_of(self.store.path_of(job, job.source)), PipelineSettings.of(options)
+        ).transcript
         progress.report("Drawing the waveform", 0, 1)
-        signals = recording_signals(recording) if recording else {}
+        signals = recording_signals(recording_of(transcript)) if recording else {}
         duration = (signals or word_signals(transcript))["duration"]
         job = job.changed(state="done", versions=(0,), words=len(transcript.words), duration=duration)
         with self._lock:

@@ -10,6 +10,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from earmark.errors import OptionError
+from earmark.settings.recognition import DEFAULT_MODEL
 
 _SHORTEST_TOKEN = 16
 
@@ -46,7 +47,7 @@ class Settings:
     @property
     def model_name(self) -> str:
         """The recogniser as clients may know it: a folder's name without its path."""
-        return Path(self.models.get("model", "small")).name
+        return Path(self.models.get("model", DEFAULT_MODEL)).name
 
 
 def is_address(host: str) -> bool:

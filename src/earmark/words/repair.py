@@ -105,11 +105,7 @@ def _whole_tokens(tokens: Sequence[Token]) -> Sequence[Token]:
 
 
 def _timed_as(word: Word, token: Token, space: bool) -> Word:
-    _, start, end, speaker, confidence = token
-    # Twice as fast as calling Word, and this runs for every word that is read.
-    return tuple.__new__(
-        Word, (word.text, word.mark, start, end, speaker, confidence, word.lead, space, False, None, False, ())
-    )
+    return Word(word.text, word.mark, token.start, token.end, token.speaker, token.confidence, word.lead, space)
 
 
 def _share(parts: Sequence[Word], token: Token) -> list[Word]:
@@ -189,10 +185,7 @@ def spread(words: Sequence[Word], start: float, end: float, weights: Sequence[fl
 
 
 def _estimate(word: Word, start: float, end: float) -> Word:
-    text, mark, _, _, speaker, confidence, lead, space, _, boundary, suspect, phones = word
-    return tuple.__new__(
-        Word, (text, mark, start, end, speaker, confidence, lead, space, True, boundary, suspect, phones)
-    )
+    return word._replace(start=start, end=end, estimated=True)
 
 
 def estimate_times(words: Sequence[Word], start: float, end: float | None = None) -> list[Word]:

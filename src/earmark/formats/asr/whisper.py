@@ -7,8 +7,7 @@ from typing import Any
 from earmark.formats.assembly import Utterance, assemble, from_tokens, label, said, token
 from earmark.formats.clock import optional_time, read_time
 from earmark.formats.documents import Document, field, one_document
-from earmark.languages.tokens import split_signs
-from earmark.transcript import Segment, Transcript, Word, join_words
+from earmark.transcript import Transcript
 from earmark.words.hallucinations import flag_loops, heard_in_silence
 from earmark.words.repair import Token
 
@@ -96,41 +95,3 @@ def read_segment(segment: Document) -> Utterance:
         if heard_in_silence(float(no_speech), sureness and float(sureness), len(utterance.words), seconds):
             utterance.words[:] = [word._replace(suspect=True) for word in utterance.words]
     return utterance._replace(question=label(segment.get("question")))
-
-
-def segment_object(words: Sequence[Word], segment: Segment, id: int) -> Document:
-    """`words[segment.first : segment.stop]` in Whisper's layout. Keys without a value are left out."""
-    own = words[segment.first : segment.stop]
-    entries = {
-        "id": id,
-        "start": segment.start,
-        "end": segment.end,
-        "speaker": own[0].speaker if own else None,
-        "question": segment.question,
-        "text": join_words(own),
-        "words": [_word_object(word) for word in own],
-    }
-    return {key: value for key, value in entries.items() if value is not None}
-
-
-def _word_object(word: Word) -> Document:
-    text, mark, start, end, speaker, confidence, lead, space, estimated, boundary, suspect, phones = word
-    written = lead + text + mark
-    entry: Document = {"word": " " + written if space else written}
-    if start is not None:
-        entry["start"], entry["end"] = start, end
-    if speaker is not None:
-        entry["speaker"] = speaker
-    if confidence is not None:
-        entry["probability"] = confidence
-    if boundary is not None:
-        entry["boundary"] = boundary
-    if estimated:
-        entry["estimated"] = True
-    if suspect:
-        entry["suspect"] = True
-    if phones:
-        entry["phones"] = [phone._asdict() for phone in phones]
-    if split_signs(written) != (lead, text, mark):
-        entry["parts"] = [lead, text, mark]
-    return entry

@@ -9,13 +9,13 @@ import numpy as np
 from earmark._base.array_files import map_arrays, save_arrays
 from earmark._base.arrays import Array, ranges
 from earmark.errors import InputError, ModelError, OptionError
+from earmark.settings.summary import SummarySettings
 from earmark.summary.background import background_of
 from earmark.summary.collection.retrieval import longest_postings, top_matches
 from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix, Sparse
 from earmark.summary.methods.feedback import Feedback
 from earmark.summary.methods.likelihood import lift
-from earmark.summary.settings import Settings
 from earmark.summary.terms import TermCounter, find_hashes, hashes_of
 
 KIND = "index"
@@ -96,7 +96,7 @@ class Collection:
             raise OptionError(f"{self.path} indexes {self.code} text, but the transcript is in {document.code}")
         return self._background(document.hashes, document.background)
 
-    def feedback(self, document: Document, settings: Settings) -> Feedback:
+    def feedback(self, document: Document, settings: SummarySettings) -> Feedback:
         """For each sentence, the passages likeliest to generate it."""
         stored, width = self.arrays, len(document.terms)
         places = find_hashes(stored["hashes"], document.hashes)
@@ -115,7 +115,7 @@ class Collection:
         others = self._background(hashes, background_of(hashes, self.code, stored["totals"][extra]))
         return Feedback(found[:, used].sign(), texts, np.append(document.background, others), settings)
 
-    def _postings(self, document: Document, places: Array, settings: Settings) -> Sparse:
+    def _postings(self, document: Document, places: Array, settings: SummarySettings) -> Sparse:
         stored = self.arrays
         starts = stored["term_starts"][places]
         lengths = np.where(places < 0, 0, stored["term_starts"][places + 1] - starts)

@@ -5,11 +5,11 @@ from scipy.sparse import eye_array
 from scipy.special import logsumexp
 
 from earmark._base.arrays import Array
+from earmark.settings.summary import SummarySettings
 from earmark.summary.collection.retrieval import top_matches
 from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix, Sparse
 from earmark.summary.methods.likelihood import lifts, likelihood_by
-from earmark.summary.settings import Settings
 
 _OVERLAP_WEIGHT, _CLUSTER_WEIGHT = 0.03, 0.2  # in the normalised prior, beside the log-likelihood of one term
 
@@ -17,7 +17,7 @@ _OVERLAP_WEIGHT, _CLUSTER_WEIGHT = 0.03, 0.2  # in the normalised prior, beside 
 class Clusters:
     """Each sentence with its k nearest by cosine. A sentence that shares no term with it is no neighbour."""
 
-    def __init__(self, document: Document, settings: Settings) -> None:
+    def __init__(self, document: Document, settings: SummarySettings) -> None:
         self.document, self.settings = document, settings
         vectors = document.vectors
         nearest = top_matches(vectors, vectors.transposed.sparse(), settings.neighbours, others=True)

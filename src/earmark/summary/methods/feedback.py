@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from earmark._base.arrays import Array
+from earmark.settings.summary import SummarySettings
 from earmark.summary.matrix import Matrix, Sparse
 from earmark.summary.methods.likelihood import lifts
-from earmark.summary.settings import Settings
 
 EM_STEPS = 10
 
@@ -20,7 +20,7 @@ class Feedback:
     chosen: Sparse  # sentence by text: how many times it was given
     texts: Matrix  # counts, text by term
     background: Array
-    settings: Settings
+    settings: SummarySettings
 
     @cached_property
     def _counts(self) -> Sparse:

@@ -3,17 +3,17 @@
 import numpy as np
 
 from earmark._base.arrays import Array
+from earmark.settings.summary import SummarySettings
 from earmark.summary.collection.index import Collection
 from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix
 from earmark.summary.methods.feedback import Feedback
 from earmark.summary.methods.likelihood import document_likelihood, likelihood_by, smoothing_of
-from earmark.summary.settings import Settings
 
 _BLOCK = 1000  # sentences whose models are held at once
 
 
-def log_posterior(document: Document, settings: Settings, collection: Collection | None) -> Array:
+def log_posterior(document: Document, settings: SummarySettings, collection: Collection | None) -> Array:
     """log P(D|S) + log P(S) for each sentence, by the parts that the method's name lists."""
     parts = settings.method.replace("-mmr", "").split("+")
     if parts == ["dlm"]:
@@ -33,7 +33,7 @@ def log_posterior(document: Document, settings: Settings, collection: Collection
     return posterior
 
 
-def _likelihood(document: Document, sources: dict[str, Feedback], settings: Settings) -> Array:
+def _likelihood(document: Document, sources: dict[str, Feedback], settings: SummarySettings) -> Array:
     """Eq. 2 with each sentence's own model mixed with its feedback models; one that got no feedback keeps its own."""
     counts, own = document.counts.sparse(), document.counts.shares().sparse()
     smoothing = smoothing_of(document.counts.row_sums, settings)

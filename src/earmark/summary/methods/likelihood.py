@@ -3,9 +3,9 @@
 import numpy as np
 
 from earmark._base.arrays import Array
+from earmark.settings.summary import SummarySettings
 from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix
-from earmark.summary.settings import Settings
 
 
 def lift(own: Array, background: Array, smoothing: Array | float) -> Array:
@@ -19,7 +19,7 @@ def lifts(counts: Matrix, background: Array, smoothing: float) -> Matrix:
     return counts.with_values(lift(counts.shares().values, background[counts.columns], smoothing))
 
 
-def smoothing_of(lengths: Array, settings: Settings) -> Array:
+def smoothing_of(lengths: Array, settings: SummarySettings) -> Array:
     """The background model's weight for texts of so many terms."""
     if settings.dirichlet:
         return settings.dirichlet / (lengths + settings.dirichlet)
@@ -34,6 +34,6 @@ def document_likelihood(document: Document, models: Matrix, smoothing: Array) ->
     return likelihood
 
 
-def likelihood_by(document: Document, counts: Matrix, settings: Settings) -> Array:
+def likelihood_by(document: Document, counts: Matrix, settings: SummarySettings) -> Array:
     """Eq. 2 under the maximum-likelihood model of each row of counts."""
     return document_likelihood(document, counts.shares(), smoothing_of(counts.row_sums, settings))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from earmark._base.arrays import Array
+from earmark.settings.summary import SummarySettings
 from earmark.summary.budget import Budget
 from earmark.summary.collection.index import Collection
 from earmark.summary.document import Document
@@ -12,22 +13,21 @@ from earmark.summary.methods import graphs, selection, vector_space
 from earmark.summary.methods.ilp import ilp
 from earmark.summary.methods.language_models import log_posterior
 from earmark.summary.methods.selection import Ranking
-from earmark.summary.settings import Settings
 
-_SCORES: dict[str, Callable[[Document, Settings], Array]] = {
+_SCORES: dict[str, Callable[[Document, SummarySettings], Array]] = {
     "lead": lambda document, _: 1 / np.arange(1, document.size + 1),
     "vsm": lambda document, _: vector_space.vsm(document),
     "mrw": lambda document, _: graphs.markov_random_walk(document),
     "lexrank": lambda document, settings: graphs.lexrank(document, settings.threshold),
 }
-_RANKINGS: dict[str, Callable[[Document, Settings, Array], Ranking]] = {
+_RANKINGS: dict[str, Callable[[Document, SummarySettings, Array], Ranking]] = {
     "lsa": lambda document, _, focus: vector_space.lsa(document, focus),
     "submodular": lambda document, _, focus: selection.submodular(document, focus),
     "ilp": lambda document, settings, focus: ilp(document, focus, Budget(document, settings), settings.time_limit),
 }
 
 
-def rank(document: Document, settings: Settings, collection: Collection | None, focus: Array | None) -> Ranking:
+def rank(document: Document, settings: SummarySettings, collection: Collection | None, focus: Array | None) -> Ranking:
     """By one of the paper's methods. Sentences that it leaves out follow in spoken order."""
     name = settings.method.replace("-mmr", "")
     if not document.terms:

@@ -18,10 +18,10 @@ def prominence(document: Document) -> Array:
     result = np.zeros(document.size)
     if document.transcript.audio is None or document.times is None:
         return result
-    from earmark.audio.decoding import open_recording
+    from earmark.audio.decoding import recording_of
     from earmark.audio.pitch import FRAME_RATE, recording_contours
 
-    contours = recording_contours(open_recording(document.transcript.audio))
+    contours = recording_contours(recording_of(document.transcript))
     measures = np.full((document.size, 3), np.nan)
     for row, (first, stop) in enumerate(((document.times - contours.start) * FRAME_RATE).astype(int).clip(0)):
         voiced = contours.pitch[first:stop] > 0

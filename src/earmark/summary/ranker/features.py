@@ -3,11 +3,11 @@
 import numpy as np
 
 from earmark._base.arrays import Array, sum_by, times_seen
+from earmark.settings.summary import SummarySettings
 from earmark.summary.document import Document
 from earmark.summary.methods.graphs import markov_random_walk
 from earmark.summary.methods.likelihood import likelihood_by
 from earmark.summary.methods.vector_space import vsm
-from earmark.summary.settings import Settings
 from earmark.transcript import Mark
 
 Features = dict[str, Array]
@@ -74,8 +74,8 @@ def _subject(document: Document, tokens: Array, chapters: Array) -> Features:
     return {name: values / (tokens + 4) for name, values in sums.items()} | {
         "vsm": vsm(document),
         "walk": markov_random_walk(document),
-        "dlm": likelihood_by(document, counts, Settings()),
-        "dirichlet": likelihood_by(document, counts, Settings(dirichlet=100)),
+        "dlm": likelihood_by(document, counts, SummarySettings()),
+        "dirichlet": likelihood_by(document, counts, SummarySettings(dirichlet=100)),
     }
 
 

@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from earmark._base.files import files_in
+from earmark.api import load
 from earmark.errors import InputError, OptionError
 from earmark.formats import is_media, load_transcript
 from earmark.languages import code_of, language_of
 from earmark.languages.tokens import split_words
-from earmark.pipeline import load
 from earmark.progress import report
 from earmark.punctuation.maxent.model import MaxentModel
 from earmark.scoring.alignment import align_words, carry_marks, split_units
@@ -90,7 +90,7 @@ def _transcripts(
             yield from ((file, transcript) for transcript in _corpus(file))
             continue
         options = {"audio": audio or recordings.get(file.with_suffix("")), "language": language}
-        transcript = load(file, **{key: value for key, value in options.items() if value})  # type: ignore[arg-type]
+        transcript = load(file, **{key: value for key, value in options.items() if value})
         if reference is not None:
             single = len(files) == 1 and not reference.is_dir()
             transcript = _with_reference(transcript, file, reference if single else _namesake(file, references))

@@ -14,7 +14,7 @@ from pydantic import ConfigDict, Field
 from earmark import pipeline
 from earmark.errors import InputError, OptionError
 from earmark.languages import language_for
-from earmark.options import chosen
+from earmark.settings import Settings
 from earmark.transcript import Segment, Transcript, join_words
 from earmark.web.forms import Options, Phrase
 from earmark.web.routes.stages import IN_FORMAT, MULTIPART, answer_upload, text_response
@@ -46,8 +46,8 @@ async def transcribe(request: Request, server: Server, form: Annotated[Transcrip
         )
     if form.stream:
         raise OptionError("answers are not streamed: leave out stream, or use the WebSocket /v1/live")
-    options = {**server.settings.models, **chosen(form.options(), "language", "prompt")}
-    text = await answer_upload(request, server, form.file, partial(_transcription, form, options))
+    settings = Settings.of({**server.settings.models, "language": form.language or None, "prompt": form.prompt})
+    text = await answer_upload(request, server, form.file, partial(_transcription, form, settings))
     return text_response(text, form.response_format.removeprefix("verbose_"))
 
 
@@ -61,15 +61,15 @@ async def list_models(server: Server) -> dict[str, Any]:
     }
 
 
-def _transcription(form: TranscriptionForm, options: dict[str, Any], source: pipeline.Source) -> str:
-    from earmark.audio.decoding import open_recording
+def _transcription(form: TranscriptionForm, settings: Settings, source: pipeline.Source) -> str:
+    from earmark.audio.decoding import recording_of
 
     if not isinstance(source, Path):
         raise InputError("the file is not audio or video: send a transcript to /v1/punctuate")
     if form.response_format in ("srt", "vtt"):
-        return pipeline.subtitle(source, **options).render(form.response_format)
-    duration = open_recording(source).duration
-    transcript = pipeline.transcribe(source, **options)
+        return pipeline.subtitle(source, settings).render(form.response_format)
+    transcript = pipeline.punctuate(source, settings)
+    duration = recording_of(transcript).duration
     if form.response_format == "text":
         return transcript.text + "\n"
     answer = {"text": transcript.text, "usage": {"type": "duration", "seconds": math.ceil(duration)}}

@@ -12,6 +12,7 @@ from starlette.concurrency import run_in_threadpool
 
 from earmark import formats, pipeline
 from earmark.errors import InputError
+from earmark.settings import Settings
 from earmark.web.forms import PunctuateForm, SourceForm, SubtitleForm, SummarizeForm
 from earmark.web.services import QueuedRoute, Server, Services
 from earmark.web.uploads import keep, naming, shown_name, source_of
@@ -52,8 +53,8 @@ async def _answer(
     if not form.file and "text" not in await request.form():
         raise InputError("give a file, or text, as a field of a form")
     upload = form.file or UploadFile(BytesIO((form.text or "").encode("utf-8-sig")), filename="the text")
-    options = {**server.settings.models, **form.options()}
-    text = await answer_upload(request, server, upload, lambda source: render(stage(source, **options), form.format))
+    settings = Settings.of({**server.settings.models, **form.options()})
+    text = await answer_upload(request, server, upload, lambda source: render(stage(source, settings), form.format))
     return text_response(text, form.format)
 
 
