@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from earmark.languages.en import ENGLISH
 from earmark.languages.language import Language
@@ -10,7 +11,12 @@ from earmark.languages.tokens import word_key
 from earmark.languages.zh import MANDARIN
 from earmark.transcript import Transcript, Word
 
+# Those with word lists. No model's languages follow from this table: each model declares its own.
 LANGUAGES = {language.code: language for language in (ENGLISH, PORTUGUESE, MANDARIN)}
+_SCRIPT_ONLY = {
+    code: Language(code, name, spaced=False, cased=False, subtitle_cps=9)
+    for code, name in {"ja": "Japanese", "yue": "Cantonese"}.items()
+}
 # With more candidates, odd English is taken for a rare language.
 _COMMON = "ar bg ca cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
 _NEIGHBOURS = ("es", "it", "fr")
@@ -25,10 +31,11 @@ def code_of(tag: str) -> str:
     return _OTHER_NAMES.get(code, code)
 
 
+@lru_cache(maxsize=256)
 def language_for(tag: str | None) -> Language:
     """An unknown language has Western marks and empty word lists."""
     code = code_of(tag or "und")
-    return LANGUAGES.get(code) or Language(code, code)
+    return LANGUAGES.get(code) or _SCRIPT_ONLY.get(code) or Language(code, code)
 
 
 def language_of(transcript: Transcript) -> str:

@@ -5,6 +5,8 @@ from earmark.languages.language import Language, words
 ENGLISH = Language(
     "en",
     "English",
+    always_capital=words("i i'm i'll i've i'd"),
+    list_joiners=(", ", " and "),
     opener="i think that",
     determiners=words("a an the my your our their its his every each another"),
     prepositions=words(

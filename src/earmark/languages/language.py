@@ -12,12 +12,36 @@ def words(text: str) -> Words:
 
 @dataclass(frozen=True)
 class Language:
-    """Word lists hold keys (see `word_key`); Mandarin's are in Simplified characters."""
+    """Facts about a language. Which languages a model knows is for that model to say.
+
+    The defaults suit a language in the Latin alphabet. Word lists hold keys (see `word_key`); Mandarin's are in
+    Simplified characters.
+    """
 
     code: str
     name: str
+
+    # Script
+    spaced: bool = True  # words stand apart; otherwise lengths and speeds count characters
+    cased: bool = True  # a sentence opens with a capital
+    segmented: bool = False  # a token is a character, and `zh.dictionary_words` groups them into words
+    two_scripts: bool = False  # Simplified and Traditional, between which `zh.simplified` and `zh.traditional` convert
+    characters_a_word: float = 1  # on average, where it is segmented
+    always_capital: Words = field(default=Words(), repr=False)
+
+    # Marks
     marks: tuple[str, str, str, str] = ("", ",", ".", "?")  # by Mark
+    list_joiners: tuple[str, str] = (", ", ", ")  # between the items of a list, and before the last
+
+    # Pace, in words, or in characters where it is segmented
+    read_a_minute: int = 200
+    spoken_a_minute: int = 150
+    subtitle_cps: float | None = None  # characters a second, where its subtitlers allow fewer than for English
+
+    # Grammar and vocabulary
+    noun_first: bool = False  # a noun stands before its adjectives
     opener: str = ""  # how any sentence might start
+    summary_heading: str = "Summary"
     determiners: Words = field(default=Words(), repr=False)  # articles and possessives
     prepositions: Words = field(default=Words(), repr=False)
     conjunctions: Words = field(default=Words(), repr=False)
@@ -26,6 +50,16 @@ class Language:
     question_words: Words = field(default=Words(), repr=False)
     light_words: Words = field(default=Words(), repr=False)  # other words that say nothing of the subject
     fillers: Words = field(default=Words(), repr=False)  # hesitations
+
+    @property
+    def joint(self) -> str:
+        """What stands between two words."""
+        return " " if self.spaced else ""
+
+    @property
+    def wide_marks(self) -> bool:
+        """Whether its marks are full-width, with no space after them."""
+        return not "".join(self.marks).isascii()
 
     @cached_property
     def function_words(self) -> Words:

@@ -5,6 +5,10 @@ from earmark.languages.language import Language, words
 PORTUGUESE = Language(
     "pt",
     "Portuguese",
+    list_joiners=(", ", " e "),
+    subtitle_cps=17,
+    noun_first=True,
+    summary_heading="Resumo",
     opener="eu acho que",
     determiners=words(
         """o a os as um uma uns umas meu minha meus minhas teu tua seu sua seus suas nosso nossa nossos nossas vosso

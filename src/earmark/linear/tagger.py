@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from earmark._base.files import SHIPPED_MODELS
 from earmark._base.model_files import reading_model
-from earmark.languages import code_of
+from earmark.languages import code_of, language_for
 from earmark.languages.tokens import is_unspaced
 from earmark.languages.zh import simplified
 from earmark.linear.ngrams import Columns, Indexes, word_hasher
@@ -57,7 +57,7 @@ def tag(keys: Sequence[str], language: str) -> list[str]:
     A contraction has the tag of its first part, and a Chinese character that of the word it stands in.
     """
     code = code_of(language)
-    if code == "zh":
+    if language_for(code).segmented:
         cut = mandarin_words(keys)
         tags = [_FROM_JIEBA.get(theirs) or _FROM_JIEBA.get(theirs[0], "X") for theirs in cut.tags]
         return [tags[index] for index in cut.owner.tolist()]
