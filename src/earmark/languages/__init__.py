@@ -20,6 +20,11 @@ _SCRIPT_ONLY = {
 # With more candidates, odd English is taken for a rare language.
 _COMMON = "ar bg ca cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
 _NEIGHBOURS = ("es", "it", "fr")
+_SAMPLE = 2000  # words
+_HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3041-\u30fa]")
+# Shares of function words. Spanish and Italian have a third of their running words in common with Portuguese.
+_SURE_SHARE = {"en": 0.3, "pt": 0.42}
+_LIKELY_SHARE = 0.15
 _OTHER_NAMES = {"eng": "en", "por": "pt", "zho": "zh", "cmn": "zh", "chinese": "zh"} | {
     language.name.lower(): code for code, language in LANGUAGES.items()
 }
@@ -49,21 +54,24 @@ def spoken_language(words: Sequence[Word]) -> str:
 
 
 def detect_language(keys: Sequence[str]) -> str:
-    """The language of some words. The three that earmark knows are told cheaply, by script and function words."""
-    sample = keys[:: len(keys) // 2000 + 1]
+    """The language of some words. The commonest are told cheaply, by script and function words."""
+    sample = keys[:: len(keys) // _SAMPLE + 1]
     text = " ".join(sample)
-    if len(re.findall("[\u3400-\u9fff]", text)) > len(sample) / 3:
-        return "ja" if len(re.findall("[\u3041-\u30fa]", text)) > len(sample) / 10 else "zh"
-    shares = {
-        language.code: sum(key in language.function_words for key in sample) / max(1, len(sample))
-        for language in (ENGLISH, PORTUGUESE)
-    }
+    if len(_HAN.findall(text)) > len(sample) / 3:
+        has_kana = len(_KANA.findall(text)) > len(sample) / 10
+        return "ja" if has_kana else "zh"
+    shares = {code: _function_share(sample, code) for code in _SURE_SHARE}
     best = max(shares, key=shares.__getitem__)
-    # Spanish and Italian share a third of their running words with Portuguese, and a few words tell little.
-    if shares[best] > (0.3 if best == "en" else 0.42) or (len(set(sample)) < 5 and text.isascii()):
+    distinct = len(set(sample))
+    if shares[best] > _SURE_SHARE[best] or (distinct < 5 and text.isascii()):
         return best
     from py3langid import rank
 
     code = str(next(code for code, _ in rank(text) if code in _COMMON))
-    few = len(set(sample)) < 12 and code not in _NEIGHBOURS
-    return best if few and shares[best] > 0.15 else code
+    too_few_to_tell = distinct < 12 and code not in _NEIGHBOURS
+    return best if too_few_to_tell and shares[best] > _LIKELY_SHARE else code
+
+
+def _function_share(keys: Sequence[str], code: str) -> float:
+    function_words = LANGUAGES[code].function_words
+    return sum(key in function_words for key in keys) / max(1, len(keys))

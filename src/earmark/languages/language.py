@@ -31,6 +31,7 @@ class Language:
 
     # Marks
     marks: tuple[str, str, str, str] = ("", ",", ".", "?")  # by Mark
+    list_comma: str = ""  # where the items of a list have a comma of their own
     list_joiners: tuple[str, str] = (", ", ", ")  # between the items of a list, and before the last
 
     # Pace, in words, or in characters where it is segmented

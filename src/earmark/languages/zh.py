@@ -16,6 +16,7 @@ MANDARIN = Language(
     two_scripts=True,
     characters_a_word=1.4,
     marks=("", "，", "。", "？"),
+    list_comma="、",
     list_joiners=("、", "、"),
     read_a_minute=300,
     spoken_a_minute=240,

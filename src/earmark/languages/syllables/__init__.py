@@ -1,9 +1,11 @@
 """A word's syllables, stress and phones, by rule from its spelling."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
-from earmark.languages import code_of
+from earmark.languages import language_for
+from earmark.languages.language import Words
 from earmark.languages.syllables import en, pt
 from earmark.languages.syllables.spelling import VOWELS, cut_syllables, plain_letters
 from earmark.languages.tokens import HAN
@@ -17,27 +19,46 @@ class Syllables(NamedTuple):
     stress: int  # the index of the stressed one
 
 
+class Spelling(NamedTuple):
+    """How a language's words in the Latin alphabet are read."""
+
+    split: Callable[[str], list[str]]
+    stress: Callable[[list[str]], int]
+    clitics: Words = Words()  # lean on the word before them, after a hyphen
+    mute_e: bool = False  # a syllable's second vowel group is silent
+
+
+def _vowel_groups(word: str) -> list[str]:
+    nuclei = [found.span() for found in re.finditer(f"[{VOWELS}]+", plain_letters(word))]
+    return cut_syllables(word, nuclei, pt.ONSET)
+
+
+def _last_but_one(syllables: list[str]) -> int:
+    return max(0, len(syllables) - 2)
+
+
+_ENGLISH = Spelling(en.split, en.stress, mute_e=True)
+_SPELLINGS = {
+    "en": _ENGLISH,
+    "pt": Spelling(pt.split, pt.stress, pt.CLITICS),
+    "zh": _ENGLISH,  # Latin letters in Mandarin are nearly always English
+}
+_WITHOUT_RULES = Spelling(_vowel_groups, _last_but_one)
+
+
+def spelling_of(language: str | None) -> Spelling:
+    return _SPELLINGS.get(language_for(language).code, _WITHOUT_RULES)
+
+
 def syllabify(key: str, language: str | None) -> Syllables:
     """Of a word's key. A language without rules gets one syllable a vowel group, stressed on the last but one."""
-    code = code_of(language or "und")
+    spelling = spelling_of(language)
     parts: list[str] = []
     stress = 0
     for piece in _PIECES.findall(key) or [key]:
-        found, stressed = _of_piece(piece, code)
+        found = spelling.split(piece)
         # The last part of a compound has the main stress, unless it leans on the one before.
-        if not (piece in _NEUTRAL_TONE or (code == "pt" and piece in pt.CLITICS)):
-            stress = len(parts) + stressed
+        if piece not in _NEUTRAL_TONE and piece not in spelling.clitics:
+            stress = len(parts) + spelling.stress(found)
         parts += found
     return Syllables(tuple(parts), stress)
-
-
-def _of_piece(piece: str, code: str) -> tuple[list[str], int]:
-    if code == "pt":
-        parts = pt.split(piece)
-        return parts, pt.stress(parts)
-    if code in ("en", "zh"):  # Latin letters in Mandarin are nearly always English
-        parts = en.split(piece)
-        return parts, en.stress(parts)
-    nuclei = [found.span() for found in re.finditer(f"[{VOWELS}]+", plain_letters(piece))]
-    parts = cut_syllables(piece, nuclei, pt.ONSET)
-    return parts, max(0, len(parts) - 2)

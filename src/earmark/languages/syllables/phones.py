@@ -7,8 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from earmark.languages import code_of
-from earmark.languages.syllables import syllabify
+from earmark.languages.syllables import spelling_of, syllabify
 from earmark.languages.syllables.spelling import VOWELS, plain_letters
 
 
@@ -37,7 +36,7 @@ _SILENCE_LABEL = re.compile("(?i)(?:sil|sp|spn|pau|<.*>|)(?:_[BEIS])?")
 def pronounce(key: str, language: str | None) -> Pronunciation:
     """From the spelling. A digit or a Chinese character counts as a consonant and a vowel."""
     parts, stress = syllabify(key, language)
-    mute_e = code_of(language or "und") in ("en", "zh")
+    mute_e = spelling_of(language).mute_e
     syllables = [_sounds_of(part, mute_e) for part in parts]
     return Pronunciation(tuple(sound for part in syllables for sound in part), tuple(map(len, syllables)), stress)
 
