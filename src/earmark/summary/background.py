@@ -8,10 +8,10 @@ import numpy as np
 from earmark._base.array_files import map_arrays
 from earmark._base.arrays import Array
 from earmark._base.files import SHIPPED_MODELS
-from earmark.languages import LANGUAGES
 from earmark.summary.terms import find_hashes
 
 KIND = "background model"
+SHIPPED_LANGUAGES = ("en", "pt", "zh")
 UNSEEN = 5e-7  # the probability of a term too rare to be listed
 
 
@@ -26,7 +26,7 @@ def _table(code: str) -> dict[str, Array]:
 
 def background_of(hashes: Array, code: str, counts: Array) -> Array:
     """For these terms. A language without a shipped model uses `counts`, the terms' own in the text at hand."""
-    if code not in LANGUAGES:
+    if code not in SHIPPED_LANGUAGES:
         own: Array = counts / max(counts.sum(), 1)
         return own
     table = _table(code)

@@ -9,21 +9,19 @@ from earmark.settings.summary import SummarySettings
 from earmark.summary.document import Document
 
 DEFAULT_RATIO, DEFAULT_MINUTES = 0.1, 3
-_READ_A_MINUTE, _SPOKEN_A_MINUTE = {"zh": 300}, {"zh": 240}  # characters
-_READ_WORDS, _SPOKEN_WORDS = 200, 150
 _FULL = 0.8  # short of this share, a sentence that is too long is passed over instead of ending the summary
 _MOST_PASSED = 10
 
 
 def default_words(document: Document) -> float:
-    most = DEFAULT_MINUTES * _READ_A_MINUTE.get(document.code, _READ_WORDS)
+    most = DEFAULT_MINUTES * document.language.read_a_minute
     return float(min(DEFAULT_RATIO * document.lengths.sum(), most))
 
 
 def seconds_of(document: Document) -> Array:
     """How long each sentence plays. Without times, how long it takes to say."""
     if document.times is None:
-        return np.asarray(document.lengths * 60 / _SPOKEN_A_MINUTE.get(document.code, _SPOKEN_WORDS))
+        return np.asarray(document.lengths * 60 / document.language.spoken_a_minute)
     return np.diff(document.times)[:, 0]
 
 

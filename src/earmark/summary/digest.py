@@ -12,7 +12,7 @@ from earmark import progress
 from earmark._base.files import replacing
 from earmark.audio.decoding import RATE, Recording, Samples, open_media, recording_of, timed_frames
 from earmark.errors import InputError, OutputError
-from earmark.summary.result import Sentence
+from earmark.summary.records import Sentence
 from earmark.transcript import Span, Transcript
 
 CODECS = {  # container, encoder, and its options for one channel of speech
@@ -32,17 +32,21 @@ _STEP = RATE // 100
 def _quiet_edge(recording: Recording, time: float, room: float, direction: int) -> float:
     """The first moment, going out from a word's edge, that is about as quiet as any before the next word."""
     reach = float(np.clip(room + FADE, _LEAST_REACH, _REACH))
-    samples = recording.samples(*sorted((time + direction * FADE, time + direction * reach)))[::direction]
-    levels = np.square(samples[: len(samples) // _STEP * _STEP]).reshape(-1, _STEP).mean(1)
+    near, far = time + direction * FADE, time + direction * reach
+    outwards = recording.samples(min(near, far), max(near, far))[::direction]
+    steps = outwards[: len(outwards) // _STEP * _STEP].reshape(-1, _STEP)
+    levels = np.square(steps).mean(1)
     if not len(levels):
-        return time + direction * FADE
+        return near
     quiet = np.flatnonzero(levels <= 4 * levels.min())
-    return time + direction * (FADE + (int(quiet[len(quiet) // 2]) + 1) * _STEP / RATE)
+    middle = int(quiet[len(quiet) // 2])
+    return near + direction * (middle + 1) * _STEP / RATE
 
 
 def cuts_of(transcript: Transcript, sentences: Sequence[Sentence], recording: Recording) -> list[Span]:
     """What to play, in order. Fades fall outside the words, and sentences that follow each other stay joined."""
-    words, cuts = transcript.words, list[Span]()
+    words = transcript.words
+    cuts: list[Span] = []
     for start, end, first, stop in sorted((s.start or 0, s.end or 0, s.first, s.stop) for s in sentences):
         before = start - (words[first - 1].end or 0) if first else _REACH
         after = (words[stop].start or end) - end if stop < len(words) else _REACH
@@ -86,14 +90,16 @@ def _faded(blocks: Iterable[Samples], skip: int, length: int, fade: int) -> Iter
     for block in blocks:
         places = np.arange(done, done + len(block))
         inside = (places >= 0) & (places < length)
-        yield (block * np.minimum(np.minimum(places, length - 1 - places) / fade, 1))[inside]
+        from_edge = np.minimum(places, length - 1 - places)
+        yield (block * np.minimum(from_edge / fade, 1))[inside]
         done += len(block)
 
 
 def _sound(frames: Iterable[tuple[float, Any]], cuts: Sequence[Span], rate: int) -> Iterator[Samples]:
     for number, needed in groupby(_frames_in(frames, cuts), lambda item: item[0]):
         progress.report("Cutting the digest", number, len(cuts))
-        (start, end, _), (_, time, frame) = cuts[number], next(needed)
+        start, end, _ = cuts[number]
+        _, time, frame = next(needed)
         if number:
             yield np.zeros(round(GAP * rate), np.float32)
         blocks = _mono(chain([frame], (frame for _, _, frame in needed)), rate)  # noqa: B031

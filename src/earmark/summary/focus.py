@@ -21,7 +21,7 @@ def focus_of(document: Document, query: str | None) -> Array | None:
     keys = map(word_key, tokens_of(split_words(query), document.code)[0])
     stems = {stem_of(key, document.code) for key in keys if is_content(key, document.code)}
     # The dictionary may join a Mandarin word to its neighbours in one place and not in another.
-    parts = [stem for stem in stems if len(stem) > 1 and document.code == "zh"]
+    parts = [stem for stem in stems if len(stem) > 1 and document.language.segmented]
     asked = np.array([term in stems or any(part in term for part in parts) for term in document.terms], bool)
     if not asked.any():
         logging.getLogger(__name__).warning("the subject %r does not come up, so the summary is a general one", query)

@@ -5,9 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
-from earmark._base.arrays import Array
 from earmark._base.files import write_text
 from earmark.errors import OptionError
 from earmark.formats.writers import DIGEST_FORMATS
@@ -15,37 +13,17 @@ from earmark.settings.summary import SummarySettings
 from earmark.summary.chapters.cuts import chapter_edges
 from earmark.summary.document import Document
 from earmark.summary.methods.likelihood import likelihood_by
+from earmark.summary.picks import Picks, pick
+from earmark.summary.records import Chapter, Sentence
+from earmark.summary.writers import RENDERERS
 from earmark.transcript import Transcript, join_words
-
-
-class Sentence(NamedTuple):
-    index: int  # type: ignore[assignment]  # its place among the transcript's segments
-    rank: int  # the order in which it was chosen, from 0
-    score: float  # on the method's own scale
-    first: int  # it is `words[first:stop]`
-    stop: int
-    start: float | None
-    end: float | None
-    speaker: str | None
-    text: str
-
-
-class Chapter(NamedTuple):
-    title: str
-    first: int  # it is `words[first:stop]`; the chapters cover the transcript
-    stop: int
-    start: float | None
-    end: float | None
-    gist: Sentence  # its best sentence; one that the summary had no room for ranks after all the others
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
     settings: SummarySettings
     _document: Document = field(repr=False)
-    _picks: list[tuple[int, float]] = field(repr=False)  # row and score, by rank
-    _edges: list[int] | None = field(default=None, repr=False)  # of the chapters, if the method has found them
-    _merits: Array | None = field(default=None, repr=False)  # how well each row would stand alone
+    _picks: Picks = field(repr=False)
 
     @property
     def method(self) -> str:
@@ -67,23 +45,25 @@ class Summary:
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         """In spoken order."""
-        return tuple(sorted(self._sentence(row, rank, score) for rank, (row, score) in enumerate(self._picks)))
+        return tuple(sorted(self._sentence(row, rank, score) for rank, (row, score) in enumerate(self._picks.rows)))
 
     @cached_property
     def chapters(self) -> tuple[Chapter, ...]:
         from earmark.summary.chapters.titles import chapter_titles  # loads a tagger
 
         document = self._document
-        if not self._picks:
+        if not self._picks.rows:
             return ()
-        edges = self._edges or chapter_edges(document)
-        merits = likelihood_by(document, document.counts, SummarySettings()) if self._merits is None else self._merits
+        edges = self._picks.edges or chapter_edges(document)
+        merits = self._picks.merits
+        if merits is None:
+            merits = likelihood_by(document, document.counts, SummarySettings())
         cuts = [0, *(document.sentences[row].first for row in edges[1:-1]), len(self.transcript.words)]
         chapters = []
         for title, (row, stop), span in zip(
             chapter_titles(document, edges), pairwise(edges), pairwise(cuts), strict=True
         ):
-            spare = self._sentence(row + int(merits[row:stop].argmax()), len(self._picks), 0.0)
+            spare = self._sentence(row + int(merits[row:stop].argmax()), len(self._picks.rows), 0.0)
             gist = min((s for s in self.sentences if span[0] <= s.first < span[1]), key=lambda s: s.rank, default=spare)
             start, end = self._times(row, stop)
             chapters.append(Chapter(title, *span, start, end, gist))
@@ -93,14 +73,12 @@ class Summary:
         self, *, ratio: float | None = None, sentences: int | None = None, seconds: float | None = None
     ) -> "Summary":
         """A summary of another size, made in the same way."""
-        from earmark.summary import make_summary
-
-        return make_summary(self.transcript, replace(self.settings, ratio=ratio, sentences=sentences, seconds=seconds))
+        settings = replace(self.settings, ratio=ratio, sentences=sentences, seconds=seconds)
+        document = Document(self.transcript)
+        return Summary(settings, document, pick(document, settings))
 
     def render(self, format: str = "md") -> str:
         """As md, json or txt; or the chapters alone, as vtt or as the list that video sites take, "chapters"."""
-        from earmark.summary.writers import RENDERERS
-
         if format not in RENDERERS:
             raise OptionError(f"a summary cannot be written as {format!r}; use {', '.join(RENDERERS)}")
         return RENDERERS[format](self)

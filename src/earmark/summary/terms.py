@@ -28,11 +28,6 @@ def _stemmer(code: str) -> Callable[[str], str]:
     return stem
 
 
-@cache
-def _function_words(code: str) -> frozenset[str]:
-    return language_for(code).function_words
-
-
 def stem_of(key: str, code: str) -> str:
     """The stem of a word's key. A language without a stemmer keeps the word."""
     return _stemmer(code)(_CLITIC.sub("", key) or key)
@@ -40,7 +35,7 @@ def stem_of(key: str, code: str) -> str:
 
 def is_content(key: str, code: str) -> bool:
     """Whether a word can say something of the subject: not a function word, a bare symbol or a lone letter."""
-    if key in _function_words(code):
+    if key in language_for(code).function_words:
         return False
     return any(map(str.isalnum, key)) and (len(key) > 1 or key.isdigit() or is_unspaced(key))
 
@@ -61,7 +56,7 @@ def find_hashes(table: Array, hashes: Array) -> Array:
 def tokens_of(words: Sequence[Word], code: str, breaks: Iterable[int] = ()) -> tuple[list[str], Array]:
     """Each token's text and first word. No Mandarin token runs over a mark or one of `breaks`."""
     texts = [word.text for word in words]
-    if code != "zh":
+    if not language_for(code).segmented:
         return texts, np.arange(len(texts))
     parted = [text + "，" if word.mark else text for text, word in zip(texts, words, strict=True)]
     edges = sorted({0, *breaks, *dictionary_words(parted)})
@@ -74,17 +69,18 @@ class TermCounter:
 
     def __init__(self, code: str) -> None:
         self.code = code
+        self._segmented = language_for(code).segmented
         self.ids: dict[str, int] = {}  # by term
         self._known: dict[str, list[int]] = {}  # by token as written
 
     def _learn(self, token: str) -> list[int]:
-        keys = [word_key(token)] if self.code == "zh" else [word_key(word.text) for word in split_words(token)]
+        keys = [word_key(token)] if self._segmented else [word_key(word.text) for word in split_words(token)]
         terms = [stem_of(key, self.code) for key in keys if is_content(key, self.code)]
         self._known[token] = [self.ids.setdefault(term, len(self.ids)) for term in terms]
         return self._known[token]
 
     def terms(self, text: str) -> list[int]:
-        if self.code == "zh":
+        if self._segmented:
             import rjieba
 
             tokens = rjieba.cut(simplified(text))

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 from earmark.errors import InputError
 from earmark.formats import render_cues
@@ -12,13 +12,28 @@ from earmark.formats.clock import short_stamp
 from earmark.formats.text.markdown import escape
 from earmark.languages import language_for
 from earmark.languages.tokens import split_words
-from earmark.summary.result import Chapter, Sentence, Summary
+from earmark.settings.summary import SummarySettings
+from earmark.summary.records import Chapter, Sentence
 from earmark.summary.terms import tokens_of
-from earmark.transcript import Cue, Mark, Word, join_words
+from earmark.transcript import Cue, Mark, Transcript, Word, join_words
 
 FORMAT = 1
-_HEADINGS = {"pt": "Resumo", "zh": "摘要"}
 _FEWEST_ON_SITES, _SHORTEST_ON_SITES = 3, 10  # chapters, and seconds each
+
+
+class Contents(Protocol):
+    """What the writers read of a summary."""
+
+    @property
+    def settings(self) -> SummarySettings: ...
+    @property
+    def transcript(self) -> Transcript: ...
+    @property
+    def language(self) -> str: ...
+    @property
+    def sentences(self) -> Sequence[Sentence]: ...
+    @property
+    def chapters(self) -> Sequence[Chapter]: ...
 
 
 def without_fillers(words: Sequence[Word], code: str) -> list[Word]:
@@ -35,7 +50,7 @@ def without_fillers(words: Sequence[Word], code: str) -> list[Word]:
             kept[-1] = kept[-1]._replace(
                 mark=kept[-1].mark.rstrip(",，") + token[-1].mark * (not kept[-1].ends_sentence)
             )
-        elif len(kept) > 1 and token[-1].kind == Mark.COMMA and code != "zh":
+        elif len(kept) > 1 and token[-1].kind == Mark.COMMA and language_for(code).spaced:
             kept[-1] = kept[-1]._replace(mark=kept[-1].mark.rstrip(","))
     if kept and words[0].text[0].isupper() and kept[0].text.islower():
         kept[0] = kept[0]._replace(text=kept[0].text[0].upper() + kept[0].text[1:])
@@ -46,17 +61,17 @@ def _stamp(seconds: float | None) -> str:
     return "" if seconds is None else f"[{short_stamp(seconds)}] "
 
 
-def _bullet(summary: Summary, sentence: Sentence) -> str:
+def _bullet(summary: Contents, sentence: Sentence) -> str:
     words = without_fillers(summary.transcript.words[sentence.first : sentence.stop], summary.language)
     name = f"**{escape(sentence.speaker)}:** " if sentence.speaker else ""
     return f"- {_stamp(sentence.start)}{name}{escape(join_words(words))}\n"
 
 
-def _markdown(summary: Summary) -> str:
+def _markdown(summary: Contents) -> str:
     """With no size asked for, a chapter that the summary had no room for still shows its best sentence."""
     if not summary.sentences:
         return ""
-    blocks = [f"# {_HEADINGS.get(summary.language, 'Summary')}\n"]
+    blocks = [f"# {language_for(summary.language).summary_heading}\n"]
     whole = not summary.settings.sized and not summary.settings.query
     for chapter in summary.chapters:
         if len(summary.chapters) > 1:
@@ -71,7 +86,7 @@ def _object(item: Sentence | Chapter, *names: str) -> dict[str, Any]:
     return {name: round(v, 6) if isinstance(v, float) else v for name, v in values.items() if v is not None}
 
 
-def _json(summary: Summary) -> str:
+def _json(summary: Contents) -> str:
     sentences = [_object(s, "index", "rank", "score", "start", "end", "speaker", "text") for s in summary.sentences]
     indexes = {segment.first: index for index, segment in enumerate(summary.transcript.segments)}
     chapters = [
@@ -80,39 +95,39 @@ def _json(summary: Summary) -> str:
         | {"gist": _object(chapter.gist, "index", "start", "end", "speaker", "text")}
         for chapter in summary.chapters
     ]
-    whole = {"earmark": FORMAT, "method": summary.method, "sentences": sentences, "chapters": chapters}
+    whole = {"earmark": FORMAT, "method": summary.settings.method, "sentences": sentences, "chapters": chapters}
     return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
 
 
-def _text(summary: Summary) -> str:
+def _text(summary: Contents) -> str:
     return "".join(f"{sentence.text}\n" for sentence in summary.sentences)
 
 
-def _timed_chapters(summary: Summary) -> list[tuple[float, float, str]]:
+def _timed_chapters(summary: Contents) -> list[tuple[float, float, str]]:
     """End to end from the start of the recording, as players expect."""
     chapters = summary.chapters
     if any(chapter.start is None for chapter in chapters):
         raise InputError("chapters need times, and this transcript has none: name its recording with --audio")
-    edges = [0.0, *(chapter.start or 0 for chapter in chapters[1:]), max((c.end or 0 for c in chapters), default=0)]
-    return [(*span, chapter.title) for span, chapter in zip(pairwise(sorted(edges)), chapters, strict=False)]
+    last_end = max((chapter.end or 0 for chapter in chapters), default=0)
+    edges = sorted([0.0, *(chapter.start or 0 for chapter in chapters[1:]), last_end])
+    return [(start, end, chapter.title) for (start, end), chapter in zip(pairwise(edges), chapters, strict=False)]
 
 
-def _webvtt(summary: Summary) -> str:
+def _webvtt(summary: Contents) -> str:
     cues = [Cue(start, end, (tuple(split_words(title)),)) for start, end, title in _timed_chapters(summary)]
     return render_cues(cues, "vtt")
 
 
-def _site_list(summary: Summary) -> str:
+def _site_list(summary: Contents) -> str:
     chapters = _timed_chapters(summary)
-    listed = [(start, title) for start, end, title in chapters if end - start >= _SHORTEST_ON_SITES] or [
-        (start, title) for start, _, title in chapters[:1]
-    ]
+    long_enough = [(start, end, title) for start, end, title in chapters if end - start >= _SHORTEST_ON_SITES]
+    listed = [(start, title) for start, _, title in long_enough or chapters[:1]]
     if 0 < len(listed) < _FEWEST_ON_SITES:
         logging.getLogger(__name__).warning("video sites may not show fewer than %d chapters", _FEWEST_ON_SITES)
     return "".join(f"{short_stamp(start if number else 0)} {title}\n" for number, (start, title) in enumerate(listed))
 
 
-RENDERERS: dict[str, Callable[[Summary], str]] = {
+RENDERERS: dict[str, Callable[[Contents], str]] = {
     "md": _markdown,
     "json": _json,
     "txt": _text,

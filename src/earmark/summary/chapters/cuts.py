@@ -34,8 +34,7 @@ def _cues(document: Document) -> Array:
     starts, keys = np.searchsorted(document.token_rows, np.arange(document.size)).tolist(), document.token_keys.tolist()
     leaning = language.pronouns | language.conjunctions
     follows = np.array([key in leaning for key in document.keys])[document.token_keys[starts]]
-    between = "" if document.code == "zh" else " "
-    openings = (between.join([document.keys[key] for key in keys[start : start + 5]]) for start in starts)
+    openings = (language.joint.join([document.keys[key] for key in keys[start : start + 5]]) for start in starts)
     announced = np.array([bool(_ANNOUNCES.match(opening)) for opening in openings])
     cues: Array = (
         PAUSE_WEIGHT * pauses + TURN_WEIGHT * turns * (1 - turns.mean()) ** 4 - FOLLOW_ON_WEIGHT * (answers | follows)

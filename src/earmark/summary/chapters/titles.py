@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from earmark._base.arrays import Array, sum_by
+from earmark.languages import language_for
 from earmark.linear.tagger import mandarin_words, tag
 from earmark.summary.document import Document
 from earmark.transcript import join_words
 
 _NOUNS = ("NOUN", "PROPN", "X")
-_JOINERS = {"en": (", ", " and "), "pt": (", ", " e "), "zh": ("、", "、")}
 _LINKS = frozenset("de do da dos das of".split())
 _LONGEST_TITLE = 48  # characters; a phrase is added only while it fits
 _MOST_MENTIONS = 200  # of a term, looked at for its phrase
@@ -21,7 +21,7 @@ _STRONG, _WEAKEST = 0.7, 0.3  # of the best term's weight
 
 def _tags(keys: list[str], code: str) -> list[str]:
     """In Mandarin, the dictionary's finer tags tell verbal nouns from verbs, and things from times."""
-    if code != "zh":
+    if not language_for(code).segmented:
         return tag(keys, code)
     cut = mandarin_words(keys)
     nouns = [theirs.startswith(("n", "vn", "j", "x", "eng")) for theirs in cut.tags]
@@ -33,7 +33,7 @@ class Titler:
         self.document, self.words = document, document.transcript.words
         self.tags = np.array(_tags([document.keys[key] for key in document.token_keys], document.code), str)
         self.nouns = np.isin(self.tags, _NOUNS) & (document.token_terms >= 0)
-        wordy = [len(key) > (1 if document.code == "zh" else 2) and key[0].isalpha() for key in document.keys]
+        wordy = [len(key) > (1 if document.language.segmented else 2) and key[0].isalpha() for key in document.keys]
         self.heads = self.nouns & np.array(wordy, bool)[document.token_keys]
 
     def title(self, first: int, stop: int) -> str:
@@ -53,7 +53,7 @@ class Titler:
             if not any(text in phrase or phrase in text for phrase in found):
                 found[text] = place
         phrases = sorted(found, key=found.__getitem__) or [self._written(tokens[0], tokens[:5][-1] + 1)]
-        between, last = _JOINERS.get(document.code, (", ", ", "))
+        between, last = document.language.list_joiners
         title = last.join(filter(None, [between.join(phrases[:-1]), phrases[-1]]))[: 2 * _LONGEST_TITLE]
         return title[0].upper() + title[1:] if title.split()[0].islower() else title
 
@@ -99,7 +99,9 @@ class Titler:
                 parts = [begin, end - 1] if linked else list(range(begin, end))
                 terms = document.token_terms[parts].tolist()
                 nominal = all(self.heads[part] or self.tags[part] == "ADJ" for part in parts)
-                headed = self.nouns[begin if document.code == "pt" else end - 1] and (self.nouns[begin] or not linked)
+                headed = self.nouns[begin if document.language.noun_first else end - 1] and (
+                    self.nouns[begin] or not linked
+                )
                 if (
                     nominal
                     and headed

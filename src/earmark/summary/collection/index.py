@@ -86,8 +86,10 @@ class Collection:
         self.code = notes["language"]
 
     def _background(self, hashes: Array, general: Array) -> Array:
-        at, totals = find_hashes(self.arrays["hashes"], hashes), self.arrays["totals"]
-        mixed: Array = (np.where(at < 0, 0, totals[at]) + _SHIPPED_TERMS * general) / (totals.sum() + _SHIPPED_TERMS)
+        totals = self.arrays["totals"]
+        at = find_hashes(self.arrays["hashes"], hashes)
+        counts = np.where(at < 0, 0, totals[at])
+        mixed: Array = (counts + _SHIPPED_TERMS * general) / (totals.sum() + _SHIPPED_TERMS)
         return mixed
 
     def background(self, document: Document) -> Array:
@@ -108,9 +110,10 @@ class Collection:
         terms = stored["terms"][at]
         extra = np.setdiff1d(np.flatnonzero(np.bincount(terms)), places)
         columns = np.zeros(len(stored["hashes"]), np.int32)
-        columns[places[places >= 0]], columns[extra] = np.flatnonzero(places >= 0), width + np.arange(len(extra))
-        rows, shape = np.repeat(np.arange(len(used)), lengths), (len(used), width + len(extra))
-        texts = Matrix(rows, columns[terms], stored["counts"][at].astype(float), shape)
+        columns[places[places >= 0]] = np.flatnonzero(places >= 0)  # the document's terms keep their columns
+        columns[extra] = width + np.arange(len(extra))
+        rows = np.repeat(np.arange(len(used)), lengths)
+        texts = Matrix(rows, columns[terms], stored["counts"][at].astype(float), (len(used), width + len(extra)))
         hashes = stored["hashes"][extra]
         others = self._background(hashes, background_of(hashes, self.code, stored["totals"][extra]))
         return Feedback(found[:, used].sign(), texts, np.append(document.background, others), settings)
@@ -122,7 +125,6 @@ class Collection:
         lengths = np.minimum(lengths, longest_postings(document.spread, lengths))
         at, rows = ranges(starts, lengths), np.repeat(np.arange(len(places)), lengths)
         texts = stored["texts"][at]
-        lifted = lift(
-            stored["text_counts"][at] / stored["lengths"][texts], document.background[rows], settings.smoothing
-        )
+        shares = stored["text_counts"][at] / stored["lengths"][texts]
+        lifted = lift(shares, document.background[rows], settings.smoothing)
         return Matrix(rows, texts, lifted, (len(places), len(stored["lengths"]))).sparse()

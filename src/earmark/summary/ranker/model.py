@@ -21,6 +21,7 @@ from earmark.summary.terms import find_hashes, hashes_of
 
 KIND = "summary ranker"
 SHIPPED = SHIPPED_MODELS / "summary-ranker.safetensors"
+WORDS_LANGUAGE = "en"  # of the corpus from which single words got their weights
 PAIR_SLOTS = 1 << 15
 # What these say of a sentence changes from one genre to the next, so the general model does without them.
 CONVERSATION_ONLY = ("position", "opening", "closing", "rate", "pause", "own", "capital", "finished")
@@ -86,7 +87,7 @@ class Ranker:
         odds += STORY_LEAD * _lead(document, chapters) + FIRST_LEAD * _lead(document, 0 * chapters)
         if len(self.conversation) and (share := conversation_share(document)):
             talk = conversation_inputs(features) @ self.conversation[:-1] + self.conversation[-1]
-            if document.code == "en":
+            if document.code == WORDS_LANGUAGE:
                 talk += word_inputs(document, self.vocabulary).times(self.words)
             odds += share * (talk - odds)
         return odds
