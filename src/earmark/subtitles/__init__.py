@@ -9,7 +9,7 @@ from pathlib import Path
 from earmark._base.files import write_text
 from earmark.languages import language_of
 from earmark.settings.subtitles import SubtitleSettings
-from earmark.subtitles.checker import Fault, check_cues
+from earmark.subtitles.checker import Fault, check_cues, find_faults
 from earmark.subtitles.styles import Style, style_for
 from earmark.transcript import Cue, Transcript
 
@@ -53,7 +53,7 @@ def make_subtitles(transcript: Transcript, settings: SubtitleSettings) -> Subtit
     from earmark.subtitles.timing import Clock
 
     cues = cut_cues(prepare(transcript.words, Pacer(style), style), Clock(style), style, math.inf)
-    if faults := check_cues(cues, language, **vars(settings)):
+    if faults := find_faults(cues, style):
         count = len({fault.number for fault in faults})
         log.warning("to keep every word, %d of %d cues break a limit; the first is %s", count, len(cues), faults[0])
     return Subtitles(tuple(cues), language, style)

@@ -25,23 +25,26 @@ class Fault(NamedTuple):
         return f"cue {self.number} at {stamp(self.start)}: {self.detail}"
 
 
-def check_cues(cues: Sequence[Cue], language: str | None = None, **options: Any) -> list[Fault]:
-    """Every broken limit, in the cues' order. The options are `style_for`'s; without a language the text tells it."""
+def check_cues(
+    cues: Sequence[Cue], language: str | None = None, settings: SubtitleSettings | None = None, **options: Any
+) -> list[Fault]:
+    """Every broken limit, in the cues' order. Give settings or their keywords; without a language the text tells it."""
     language = language or spoken_language([word for cue in cues for line in cue.lines for word in line])
-    style = style_for(language, SubtitleSettings.of(options))
-    # A file does not say its frame rate, so unless told, accept the two frames of any rate from 24 to 30.
-    least_gap = style.min_gap * (1 if style.frame_rate or options.get("min_gap") is not None else 24 / 30)
+    return find_faults(cues, style_for(language, settings or SubtitleSettings.of(options)))
+
+
+def find_faults(cues: Sequence[Cue], style: Style) -> list[Fault]:
     faults = []
     for number, (cue, following) in enumerate(zip(cues, [*cues[1:], None], strict=False), 1):
         texts = [join_words(line) for line in cue.lines]
         found = [*_text_faults(cue, texts, style), *_time_faults(cue, texts, style)]
-        found += _gap_faults(following.start - cue.end, least_gap, style) if following else ()
+        found += _gap_faults(following.start - cue.end, style) if following else ()
         faults += [Fault(number, cue.start, rule, detail) for rule, detail in found]
     return faults
 
 
 def _count_words(line: Sequence[Word], text: str, style: Style) -> int:
-    if style.language == "zh":
+    if style.language.segmented:
         return len(dictionary_words([word_key(word.text) for word in line]))
     return sum(any(map(str.isalnum, token)) for token in text.split())
 
@@ -83,11 +86,11 @@ def _time_faults(cue: Cue, texts: list[str], style: Style) -> Iterator[tuple[str
             yield "speed", f"{60 * words / seconds:.0f} words a minute, over {style.max_wpm:g}"
 
 
-def _gap_faults(gap: float, least: float, style: Style) -> Iterator[tuple[str, str]]:
+def _gap_faults(gap: float, style: Style) -> Iterator[tuple[str, str]]:
     closed = style.min_gap + (1 / style.frame_rate if style.frame_rate else 0.01)
     if gap < -ROUNDING / 2:
         yield "overlap", f"overlaps the next cue by {-gap:.3f} s"
-    elif gap < least - ROUNDING:
+    elif gap < style.least_gap - ROUNDING:
         yield "gap", f"{gap:.3f} s before the next cue, under {style.min_gap:.3f} s"
     elif closed - ROUNDING < gap < style.close_gap - ROUNDING:
         yield (

@@ -1,6 +1,7 @@
 """Cues from a stream of words, each settled as early as it can be and never changed."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from earmark.settings.subtitles import SubtitleSettings
@@ -18,12 +19,12 @@ HELD_BACK = 2  # units left when a full cue is settled: they show that its break
 
 
 class CueStream:
-    """Feed it punctuated words, in batches of any size. The options are those of `make_subtitles`."""
+    """Feed it punctuated words, in batches of any size. Give settings, or their keywords."""
 
-    def __init__(self, language: str | None = None, **options: Any) -> None:
+    def __init__(self, language: str | None = None, settings: SubtitleSettings | None = None, **options: Any) -> None:
+        settings = settings or SubtitleSettings.of(options)
         # Speakers who share a cue need dashes, unless the caller has a way to colour a stream.
-        options["colours"] = options.get("colours") or False
-        self.style = style_for(language, SubtitleSettings.of(options))
+        self.style = style_for(language, replace(settings, colours=bool(settings.colours)))
         self._pacer, self._clock = Pacer(self.style), Clock(self.style)
         self._words: list[Word] = []
 

@@ -32,24 +32,32 @@ class Clock:
 
     def show(self, units: Units, cuts: Sequence[int]) -> Cue:
         """The next cue, whose lines lie between these units."""
-        style, first, last = self._style, cuts[0], cuts[-1] - 1
+        first, last = cuts[0], cuts[-1] - 1
         start = max(0, round(float(units.start[first]) * self._rate))
         if self._free is not None and start < self._free - self._gap + self._open_gap:
             start = self._free
-        spoken = round(float(units.end[last]) * self._rate)
-        least, most = start + self._shortest, start + self._longest
         characters = int(units.right[last] - units.left[first])
         if units.turn[first] != units.turn[last]:
             characters += 2 * len(units.sign)
-        read = start + self._at_least(style.reading_time(characters, last - first + 1))
-        needed = max(least, spoken, min(read, spoken + self._at_least(style.max_linger)))
-        end = max(needed, spoken + self._at_least(min(USUAL_LINGER, style.max_linger)))
+        reading = self._style.reading_time(characters, last - first + 1)
         following = float(units.start[last + 1]) if last + 1 < len(units.start) else units.following
+        end = self._end(start, round(float(units.end[last]) * self._rate), reading, following)
+        self._free = end + self._gap
+        return Cue(round(start / self._rate, 3), round(end / self._rate, 3), units.lines(cuts, self._style))
+
+    def _end(self, start: int, spoken: int, reading: float, following: float | None) -> int:
+        """`spoken` is when the cue's speech ends, and `following` when the next starts, in seconds, if known."""
+        linger = self._style.max_linger
+        earliest, latest = start + self._shortest, start + self._longest
+        read = min(start + self._at_least(reading), spoken + self._at_least(linger))
+        needed = max(earliest, spoken, read)
+        end = max(needed, spoken + self._at_least(min(USUAL_LINGER, linger)))
         if following is None:
             end = max(spoken, min(needed, spoken + self._at_least(BLIND_LINGER)))
         elif following * self._rate - end < self._open_gap:
-            chained, apart = (round(following * self._rate) - gap for gap in (self._gap, self._open_gap))
-            end = chained if chained <= min(end, most) or (needed > apart and chained <= most) else apart
-        end = max(least, min(end, most))
-        self._free = end + self._gap
-        return Cue(round(start / self._rate, 3), round(end / self._rate, 3), units.lines(cuts, style))
+            # The gap would flicker: close it, or else widen it.
+            chained = round(following * self._rate) - self._gap
+            apart = round(following * self._rate) - self._open_gap
+            closes = chained <= latest and (chained <= end or needed > apart)
+            end = chained if closes else apart
+        return max(earliest, min(end, latest))

@@ -39,7 +39,7 @@ def read_video(cues: Sequence[Sequence[str]]) -> Video:
     units = make_units(Pacer(style).place([word for line in lines for word in line]), style)
     inside = np.flatnonzero(~units.closes)
     broken = np.isin(units.edges[1:], list(accumulate(map(len, lines))))
-    return Video(break_columns(units, read_tokens(units, "en"), style), inside, broken[inside])
+    return Video(break_columns(units, read_tokens(units, style.language), style), inside, broken[inside])
 
 
 def train_breaks(videos: Sequence[Video]) -> dict[str, Weights]:

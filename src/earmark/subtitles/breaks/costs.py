@@ -26,12 +26,13 @@ def shipped_models() -> Mapping[str, Weights]:
 
 def break_costs(units: Units, style: Style) -> Floats:
     """In nats; nothing at the end of a sentence, a turn or the text."""
-    tokens, name = read_tokens(units, style.language), model_for(style.language)
+    tokens = read_tokens(units, style.language)
+    name = model_for(style.language)
     columns = break_columns(units, tokens, style)
-    odds = shipped_models()[name].logits(columns, TEMPLATES[name])[:, 1].astype(float)
-    odds += PAUSE * np.clip((units.pause - NO_PAUSE) / (CLEAR_PAUSE - NO_PAUSE), 0, 1)
-    odds += BOUNDARY * np.clip([0 if word.mark else word.boundary or 0 for word in tokens.last], 0, 1)
+    log_odds = shipped_models()[name].logits(columns, TEMPLATES[name])[:, 1].astype(float)
+    log_odds += PAUSE * np.clip((units.pause - NO_PAUSE) / (CLEAR_PAUSE - NO_PAUSE), 0, 1)
+    log_odds += BOUNDARY * np.clip([0 if word.mark else word.boundary or 0 for word in tokens.last], 0, 1)
     bound = np.array(binding(tokens, style.language))
-    costs = np.logaddexp(0, np.minimum(bound, 0) - odds) + np.maximum(bound, 0)
+    costs = np.logaddexp(0, np.minimum(bound, 0) - log_odds) + np.maximum(bound, 0)
     costs[units.closes] = costs[-1] = 0
     return np.asarray(costs)

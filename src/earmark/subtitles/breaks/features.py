@@ -1,12 +1,13 @@
 """What the break model sees of each unit. No subject word is among it, so what it learns carries to other subjects."""
 
+import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from earmark.languages import language_for
+from earmark.languages.language import Language
 from earmark.languages.tokens import word_key
 from earmark.languages.zh import simplified
 from earmark.linear.ngrams import Columns, Indexes, hash_of
@@ -15,23 +16,45 @@ from earmark.subtitles.breaks.units import Units
 from earmark.subtitles.styles import Style
 from earmark.transcript import Word, mark_class
 
-# Columns: m the mark after it, s and u the units since and until a mark, b and a the same as shares of a line,
-# k its capital or digit, n its length, p its part of speech, c its word list or else p, w the function word or else p.
-_PLACE = ["", "s0", "u0", "b0", "a0", "b0 a0", "k0 k1"]
-_LENGTHS = ["n0", "n1"]
-_CLASSES = ["c0", "c1", "c0 c1", "c-1 p1", "p-1", "p0", "p1", "p2", "p-1 p0", "p0 p1", "p1 p2", "p-1 p0 p1", "p0 p1 p2"]
-_WORDS = ["w-1", "w0", "w1", "w2", "p0 w1", "w0 p1", "w1 p2"]
-TEMPLATES = {  # a comma changes what everything else means, so each template has the mark
-    name: [f"m0 {template}" for template in _PLACE + templates]
-    for name, templates in {
-        "plain": [*_LENGTHS, "n0 n1", "n2"],
-        "classes": _CLASSES,
-        "english": _LENGTHS + _CLASSES + _WORDS,
-    }.items()
+# The weights are stored under hashes of templates that spell each column with this letter.
+_LETTERS = {
+    "mark": "m",  # after the unit: none, one inside a sentence, or a sentence's end
+    "since": "s",  # units since the last mark
+    "until": "u",  # units until the next
+    "behind": "b",  # the width since the last mark, as a share of a line
+    "ahead": "a",  # the width until the next
+    "shape": "k",
+    "length": "n",
+    "tag": "p",  # its part of speech
+    "class": "c",  # its word list, or else its tag
+    "word": "w",  # the function word itself, or else its tag
 }
+# A template's parts are columns, each with an offset from the unit before the break.
+_PLACE = ["", "since0", "until0", "behind0", "ahead0", "behind0 ahead0", "shape0 shape1"]
+_LENGTHS = ["length0", "length1"]
+_CLASSES = [
+    *("class0", "class1", "class0 class1", "class-1 tag1"),
+    *("tag-1", "tag0", "tag1", "tag2", "tag-1 tag0", "tag0 tag1", "tag1 tag2", "tag-1 tag0 tag1", "tag0 tag1 tag2"),
+]
+_WORDS = ["word-1", "word0", "word1", "word2", "tag0 word1", "word0 tag1", "word1 tag2"]
+
+
+def _spelt(templates: list[str]) -> list[str]:
+    """A comma changes what everything else means, so each template has the mark."""
+    return [re.sub("[a-z]+", lambda name: _LETTERS[name[0]], f"mark0 {template}") for template in templates]
+
+
+TEMPLATES = {
+    "plain": _spelt([*_PLACE, *_LENGTHS, "length0 length1", "length2"]),
+    "classes": _spelt(_PLACE + _CLASSES),
+    "english": _spelt(_PLACE + _LENGTHS + _CLASSES + _WORDS),
+}
+_OWN_MODELS = {"en": "english"}  # by language, where there were captions to learn its words from
 _LISTS = ("determiners", "prepositions", "conjunctions", "question_words", "auxiliaries", "pronouns", "fillers")
 _FAR = 4  # units from a mark; further ones are alike
+_LONG = 7  # letters; longer words are alike
 _SHARES = (0.19, 0.29, 0.38, 0.48, 0.62, 0.76, 1.0)
+NAME, NUMBER, PLAIN = "A", "0", "a"
 
 
 class Tokens(NamedTuple):
@@ -41,40 +64,46 @@ class Tokens(NamedTuple):
     keys: list[str]
     tags: list[str]
     classes: list[str]  # the name of the language's word list that holds it, or its tag
-    shapes: list[str]  # "A" with a capital inside a sentence, "0" for a number, else "a"
+    shapes: list[str]  # NAME with a capital inside a sentence, NUMBER or PLAIN
 
 
-def model_for(language: str) -> str:
+def model_for(language: Language) -> str:
     """Which of the break models can read the language."""
-    return "english" if language == "en" else "classes" if language in (*TAGGED, "zh") else "plain"
+    has_tags = language.code in TAGGED or language.segmented
+    return _OWN_MODELS.get(language.code, "classes" if has_tags else "plain")
 
 
 @lru_cache(maxsize=8)
-def _word_lists(language: str) -> dict[str, str]:
-    return {key: name for name in reversed(_LISTS) for key in getattr(language_for(language), name)}
+def _word_lists(language: Language) -> dict[str, str]:
+    return {key: name for name in reversed(_LISTS) for key in getattr(language, name)}
 
 
-def read_tokens(units: Units, language: str) -> Tokens:
+def read_tokens(units: Units, language: Language) -> Tokens:
     words, edges = units.words, units.edges
     keys = [word_key(word.text) for word in words]
-    tags, last = tag(keys, language), words
-    if len(edges) <= len(words):
-        last, tags = [words[edge - 1] for edge in edges[1:]], [tags[edge - 1] for edge in edges[1:]]
-        joint = "" if language == "zh" else " "
-        keys = [joint.join(keys[a:b]) for a, b in pairwise(edges)]
-    if language == "zh":
+    tags = tag(keys, language.code)
+    last = words
+    if len(edges) <= len(words):  # some units have several words
+        last = [words[edge - 1] for edge in edges[1:]]
+        tags = [tags[edge - 1] for edge in edges[1:]]
+        joint = "" if language.segmented else " "
+        keys = [joint.join(keys[first:stop]) for first, stop in pairwise(edges)]
+    if language.two_scripts:
         keys = simplified("\n".join(keys)).split("\n")
+    lists = _word_lists(language)
+    classes = [lists.get(key, part) for key, part in zip(keys, tags, strict=True)]
     opens = [True, *units.closes[:-1].tolist()]
     shapes = [_shape(words[edge].text, first) for edge, first in zip(edges, opens, strict=False)]
-    return Tokens(last, keys, tags, list(map(_word_lists(language).get, keys, tags)), shapes)
+    return Tokens(last, keys, tags, classes, shapes)
 
 
 def _shape(text: str, opens: bool) -> str:
     if text.islower():
-        return "a"
+        return PLAIN
     if text[:1].isdigit() or text[1:2].isdigit():
-        return "0"
-    return "A" if text[:1].isupper() and not opens and text.partition("'")[0] != "I" else "a"
+        return NUMBER
+    is_name = text[:1].isupper() and not opens and text.partition("'")[0] != "I"
+    return NAME if is_name else PLAIN
 
 
 def _hashes(texts: list[str]) -> Indexes:
@@ -83,15 +112,27 @@ def _hashes(texts: list[str]) -> Indexes:
 
 
 def break_columns(units: Units, tokens: Tokens, style: Style) -> Columns:
-    marks = np.where(units.closes, 2, [min(1, mark_class(word.mark)) if word.mark else 0 for word in tokens.last])
-    places, marked = np.arange(len(marks)), np.flatnonzero(marks)
-    first = np.append(0, marked + 1)[np.searchsorted(marked, places)]  # of the run of units that ends here
-    last = np.append(marked, places[-1])[np.searchsorted(marked, places, "right")]  # of the run that follows
-    counts = np.minimum([places - first + 1, last - places], _FAR)
-    widths = np.array([units.right - units.left[first], units.right[last] - units.right])
-    lengths = np.minimum([len(key) for key in tokens.keys], 7)
-    common = language_for(style.language).function_words
-    named = [key if key in common else part for key, part in zip(tokens.keys, tokens.tags, strict=True)]
-    texts = map(_hashes, (tokens.shapes, tokens.tags, tokens.classes, named))
-    columns = [marks, *counts, *np.searchsorted(_SHARES, widths / style.max_line_width), lengths, *texts]
-    return Columns("msubankpcw", np.stack(columns, 1).astype(np.uint32))
+    has_mark = [bool(word.mark and mark_class(word.mark)) for word in tokens.last]
+    marks = np.where(units.closes, 2, has_mark)
+    places = np.arange(len(marks))
+    marked = np.flatnonzero(marks)
+    clause_first = np.append(0, marked + 1)[np.searchsorted(marked, places)]
+    next_clause_last = np.append(marked, places[-1])[np.searchsorted(marked, places, "right")]
+    behind = units.right - units.left[clause_first]
+    ahead = units.right[next_clause_last] - units.right
+    common = style.language.function_words
+    function_words = [key if key in common else part for key, part in zip(tokens.keys, tokens.tags, strict=True)]
+    columns = {
+        "mark": marks,
+        "since": np.minimum(places - clause_first + 1, _FAR),
+        "until": np.minimum(next_clause_last - places, _FAR),
+        "behind": np.searchsorted(_SHARES, behind / style.max_line_width),
+        "ahead": np.searchsorted(_SHARES, ahead / style.max_line_width),
+        "shape": _hashes(tokens.shapes),
+        "length": np.minimum([len(key) for key in tokens.keys], _LONG),
+        "tag": _hashes(tokens.tags),
+        "class": _hashes(tokens.classes),
+        "word": _hashes(function_words),
+    }
+    letters = "".join(_LETTERS[name] for name in columns)
+    return Columns(letters, np.stack(list(columns.values()), 1).astype(np.uint32))

@@ -1,8 +1,8 @@
 """The pairs of words that the style guides keep together, whatever captioners do."""
 
-from earmark.languages.language import words
+from earmark.languages.language import Language, words
 from earmark.languages.tokens import is_abbreviation
-from earmark.subtitles.breaks.features import Tokens
+from earmark.subtitles.breaks.features import NAME, NUMBER, PLAIN, Tokens
 
 NEVER = 8.0  # only where no other break fits
 AVOID = 2.0
@@ -28,9 +28,9 @@ _BOUND = {
 }
 
 
-def binding(tokens: Tokens, language: str) -> list[float]:
+def binding(tokens: Tokens, language: Language) -> list[float]:
     """What a break after each unit costs for parting it from the next. A negative cost raises the odds of a break."""
-    bound = {tuple(pair.split(">")) for pair in _BOUND.get(language, ())}
+    bound = {tuple(pair.split(">")) for pair in _BOUND.get(language.code, ())}
     keys, tags, costs = tokens.keys, tokens.tags, [0.0] * len(tokens.keys)
     for at, word in enumerate(tokens.last[:-1]):
         if word.mark:
@@ -43,19 +43,20 @@ def binding(tokens: Tokens, language: str) -> list[float]:
             costs[at] = NEVER
         elif not bound.isdisjoint(pairs) or _in_phrase(tokens, at, language):
             costs[at] = AVOID
-        elif language == "zh" and _opens_predicate(tokens, at + 1):
+        elif language.segmented and _opens_predicate(tokens, at + 1):
             costs[at] = -AVOID / 2
     return costs
 
 
-def _leans(tokens: Tokens, at: int, language: str) -> bool:
+def _leans(tokens: Tokens, at: int, language: Language) -> bool:
     """Whether one of the two cannot be read without the other."""
-    key, next_key, number = tokens.keys[at], tokens.keys[at + 1], tokens.shapes[at] == "0"
+    key, next_key = tokens.keys[at], tokens.keys[at + 1]
+    number = tokens.shapes[at] == NUMBER
     if tokens.classes[at] in _LEANING or (number and next_key in _MEASURES):
         return True
-    if language != "zh":
+    if not language.segmented:
         return False
-    numbered = key.isascii() and tokens.shapes[at + 1] == "0"  # iPhone 15
+    numbered = key.isascii() and tokens.shapes[at + 1] == NUMBER  # iPhone 15
     return number or numbered or next_key in _CHINESE_CLITICS or key in _CHINESE_PREFIXES
 
 
@@ -65,13 +66,14 @@ def _opens_predicate(tokens: Tokens, at: int) -> bool:
     return aspect or tokens.tags[at] == "ADV" or tokens.classes[at] == "auxiliaries"
 
 
-def _in_phrase(tokens: Tokens, at: int, language: str) -> bool:
+def _in_phrase(tokens: Tokens, at: int, language: Language) -> bool:
     key = tokens.keys[at]
-    if language == "zh":
+    if language.segmented:
         return tokens.classes[at] == "auxiliaries" or (key.isascii() and tokens.keys[at + 1].isascii())
-    if tokens.shapes[at] == "A" and tokens.shapes[at + 1] != "a":  # Ada Lovelace, Windows 11
+    if tokens.shapes[at] == NAME and tokens.shapes[at + 1] != PLAIN:  # Ada Lovelace, Windows 11
         return True
     if tokens.classes[at] == "pronouns":
         return "'" in key  # it holds its auxiliary
-    # The tagger often takes a word between an English article and a noun for a verb.
-    return language == "en" and tokens.tags[at + 1] in ("NOUN", "PROPN") and tokens.classes[at - 1] == "determiners"
+    # Where adjectives come first, the tagger often takes a word between an article and a noun for a verb.
+    before_noun = tokens.tags[at + 1] in ("NOUN", "PROPN")
+    return not language.noun_first and before_noun and tokens.classes[at - 1] == "determiners"

@@ -48,16 +48,22 @@ def choose_breaks(units: Units, costs: Floats, style: Style) -> Iterator[list[in
 
 class _Window:
     def __init__(self, units: Units, costs: Floats, pause: Floats, part: slice, style: Style) -> None:
-        self.style, self.costs, self.pause, self.marked = style, costs[part], pause[part], units.marked[part]
-        self.left, self.right, self.turn = units.left[part], units.right[part], units.turn[part]
-        self.start, self.end, self.closes = units.start[part], units.end[part], units.closes[part]
+        self.style = style
+        self.sign_width = len(units.sign)
+        # One entry a unit.
+        self.costs, self.pause = costs[part], pause[part]
+        self.left, self.right = units.left[part], units.right[part]
+        self.start, self.end = units.start[part], units.end[part]
+        self.turn, self.closes, self.marked = units.turn[part], units.closes[part], units.marked[part]
         self.opens = np.append(part.start == 0 or units.closes[part.start - 1], self.closes[:-1])
-        self.count, self.sign_width = len(self.costs), len(units.sign)
+        self.count = len(self.costs)
+        # The most units that a line and a cue can hold.
         fitting = np.searchsorted(self.right, self.left + style.max_line_width, "right") - np.arange(self.count)
         timely = np.searchsorted(self.start, self.start + style.max_duration, "right") - np.arange(self.count)
         most = min(int(timely.max()), MOST_UNITS)
         self.line_size = max(1, min(int(fitting.max()), style.max_words_per_line or most, most))
         self.size = min(self.line_size * style.max_line_count, most)
+        # Tables.
         self.words = np.arange(1, self.size + 1)[:, None]
         self.width = self.at_last(self.right) - self.left
         self.stops = self.inside(self.closes)

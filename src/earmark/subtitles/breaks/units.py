@@ -95,7 +95,8 @@ def make_units(words: list[Word], style: Style, following: float | None = None) 
     left = right - widths
     if style.plain_chinese:
         right -= [word.mark.endswith("、") for word in shown]
-    start, end = np.array([word.start for word in words], float), np.array([word.end for word in words], float)
+    start = np.array([word.start for word in words], float)
+    end = np.array([word.end for word in words], float)
     ends = np.array([*opens[1:], words[-1].ends_sentence])
     ends[[sentence.stop - 1 for sentence in Transcript(tuple(words)).with_sentences().segments[:-1]]] = True
 
@@ -109,8 +110,20 @@ def make_units(words: list[Word], style: Style, following: float | None = None) 
     turn = np.cumsum(opens, dtype=np.int64)[first]
     sign = "" if style.colours and 1 < len({word.speaker for word in words}) <= _COLOURS else style.dash
     marked = ends[last] | [words[index].mark != "" for index in last.tolist()]
-    places = left[first], right[last], start[first], end[last]
-    units = Units(words, shown, edges, *places, turn, ends[last], marked, sign, following)
+    units = Units(
+        words=words,
+        shown=shown,
+        edges=edges,
+        left=left[first],
+        right=right[last],
+        start=start[first],
+        end=end[last],
+        turn=turn,
+        closes=ends[last],
+        marked=marked,
+        sign=sign,
+        following=following,
+    )
     _rejoin_strays(units)
     return units
 
@@ -123,9 +136,9 @@ def _edges(free: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]
 
 def _may_start_line(words: Sequence[Word], style: Style) -> list[bool]:
     free = [word.space for word in words]
-    if all(free) and style.language != "zh":
+    if all(free) and not style.language.segmented:
         return free
-    whole = set(dictionary_words([word_key(word.text) for word in words])) if style.language == "zh" else None
+    whole = set(dictionary_words([word_key(word.text) for word in words])) if style.language.segmented else None
     for index, (before, word) in enumerate(pairwise(words), 1):
         if is_unspaced(before.text[-1:]) or is_unspaced(word.text[:1]) or before.mark[-1:] >= "\u3000":
             free[index] = whole is None or index in whole or bool(before.mark or word.lead)
