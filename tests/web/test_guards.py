@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from earmark import progress
 from earmark.errors import OptionError
-from earmark.web.settings import Settings
+from earmark.web.settings import ServerSettings
 
 TOKEN = "a-long-enough+token"
 
@@ -58,10 +58,10 @@ def test_other_sites_can_neither_frame_nor_embed(server):
 @pytest.mark.parametrize("exposed", [{"host": "0.0.0.0"}, {"host": ""}, {"host": "::"}, {"allow_host": ["a.example"]}])
 def test_any_other_address_needs_a_token(exposed):
     with pytest.raises(OptionError, match="--token"):
-        Settings(**exposed)
+        ServerSettings(**exposed)
     with pytest.raises(OptionError, match="too short"):
-        Settings(**exposed, token="")
-    assert Settings(**exposed, token=TOKEN).token == TOKEN
+        ServerSettings(**exposed, token="")
+    assert ServerSettings(**exposed, token=TOKEN).token == TOKEN
 
 
 def test_a_token_guards_every_route(start_server):
@@ -167,7 +167,7 @@ def test_a_playlist_opens_no_file_and_no_address(server, meeting_json, speech, t
 def test_a_damaged_model_is_named_in_the_log_and_not_to_the_client(start_server, tmp_path, caplog):
     (tmp_path / "secret").mkdir()
     (tmp_path / "secret" / "model.json").write_text('{"earmark": 1, "kind": "maxent"}')
-    server = start_server(models={"punctuator": str(tmp_path / "secret")})
+    server = start_server(punctuator=str(tmp_path / "secret"))
     answer = server.post("/v1/punctuate", data={"text": "good evening to you all"})
     assert answer.status_code == 500 and "its log says" in answer.text and "secret" not in answer.text
     assert "secret" in caplog.text

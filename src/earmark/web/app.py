@@ -12,11 +12,11 @@ from earmark.web.jobs import Jobs
 from earmark.web.refusals import Refusal, explain_errors
 from earmark.web.routes import jobs, live, openai, pages, stages
 from earmark.web.services import Services
-from earmark.web.settings import Settings
+from earmark.web.settings import ServerSettings
 from earmark.web.work import WorkQueue
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: ServerSettings) -> FastAPI:
     queue = WorkQueue(settings.max_queue)
     all_jobs = Jobs(settings, queue)
 

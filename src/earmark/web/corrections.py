@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from earmark.errors import InputError
 from earmark.languages import code_of
@@ -12,6 +13,7 @@ from earmark.transcript import Segment, Transcript, Word
 from earmark.words.repair import spread
 
 MOST_WORDS = 2000  # in one correction, before and after
+_SHORTEST_WORD = 0.1  # seconds
 
 
 def rename(transcript: Transcript, names: Mapping[str, str]) -> Transcript:
@@ -39,28 +41,52 @@ def rewrite(transcript: Transcript, first: int, stop: int, text: str, speaker: s
     return replace(transcript, words=tuple(words), segments=_segments(transcript, words, first, stop))
 
 
+class _Block(NamedTuple):
+    """Typed words, and the old ones that they stand for."""
+
+    typed: list[Word]
+    old: list[Word]
+
+
 def _timed_like(typed: Sequence[Word], old: Sequence[Word]) -> list[Word]:
     # A recogniser may time several Chinese characters as one word, while typed text has one a word.
-    old = [piece for word in old for piece in _over(split_words(word.written) or [word], [word])]
-    old_keys, typed_keys = ([word_key(word.text) for word in side] for side in (old, typed))
-    blocks: list[tuple[list[Word], list[Word]]] = []  # typed words, and the old ones that they stand for
-    for kind, i, old_stop, j, typed_stop in SequenceMatcher(None, old_keys, typed_keys, autojunk=False).get_opcodes():
-        if old_stop - i == typed_stop - j:
-            blocks += [([new], [was]) for new, was in zip(typed[j:typed_stop], old[i:old_stop], strict=True)]
-        elif kind != "delete":
-            blocks.append((list(typed[j:typed_stop]), list(old[i:old_stop])))
-    for at, (added, was) in enumerate(blocks):
-        if was:
-            continue
-        # An added word takes the pause that it falls in or, if there is none, part of its neighbour's time.
-        before, after = (blocks[at - 1][1][-1] if at else None), (blocks[at + 1][1][0] if blocks[at + 1 :] else None)
-        if before and after and (after.start or 0) - (before.end or 0) >= 0.1 * len(added):
-            was.append(Word("", start=before.end, end=after.start, speaker=before.speaker, estimated=True))
-        elif before:
-            blocks[at - 1][0].extend(added)
-        else:
-            blocks[at + 1][0][:0] = added
-    return [word._replace(suspect=False) for new, was in blocks if was for word in _over(new, was)]
+    pieces = [piece for word in old for piece in _over(split_words(word.written) or [word], [word])]
+    blocks = _aligned(typed, pieces)
+    for index, block in enumerate(blocks):
+        if not block.old:
+            _find_time(blocks, index)
+    words = [word for block in blocks if block.old for word in _over(block.typed, block.old)]
+    return [word._replace(suspect=False) for word in words]
+
+
+def _aligned(typed: Sequence[Word], old: Sequence[Word]) -> list[_Block]:
+    """Word for word where the two sides have as many, else a stretch for a stretch."""
+    old_keys = [word_key(word.text) for word in old]
+    typed_keys = [word_key(word.text) for word in typed]
+    matcher = SequenceMatcher(None, old_keys, typed_keys, autojunk=False)
+    blocks = []
+    for _, old_first, old_stop, typed_first, typed_stop in matcher.get_opcodes():
+        was, now = old[old_first:old_stop], typed[typed_first:typed_stop]
+        if len(was) == len(now):
+            blocks += [_Block([new], [former]) for new, former in zip(now, was, strict=True)]
+        elif now:
+            blocks.append(_Block(list(now), list(was)))
+    return blocks
+
+
+def _find_time(blocks: list[_Block], index: int) -> None:
+    """Added words take the pause that they fall in or, if there is none, part of their neighbour's time."""
+    added = blocks[index]
+    if index == 0:
+        blocks[1].typed[:0] = added.typed
+        return
+    before = blocks[index - 1].old[-1]
+    after = blocks[index + 1].old[0] if index + 1 < len(blocks) else before
+    pause = (after.start or 0) - (before.end or 0)
+    if pause >= _SHORTEST_WORD * len(added.typed):
+        added.old.append(Word("", start=before.end, end=after.start, speaker=before.speaker, estimated=True))
+    else:
+        blocks[index - 1].typed.extend(added.typed)
 
 
 def _over(new: Sequence[Word], old: Sequence[Word]) -> list[Word]:

@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 from earmark.formats import render_transcript
 from earmark.page import render_page
-from earmark.settings import Settings
 from earmark.subtitles import make_subtitles
-from earmark.summary import Summary, make_summary
+from earmark.summary import make_summary
 from earmark.transcript import Transcript
-from earmark.web.store import Job, Store
+from earmark.web.jobs import Jobs
+from earmark.web.store import Job
 from earmark.web.uploads import naming
 
 
@@ -50,31 +50,26 @@ def offered(job: Job, transcript: Transcript) -> list[dict[str, str]]:
     return [{"ending": ending, "group": d.group, "label": d.label} for ending, d in DOWNLOADS.items() if there[d.needs]]
 
 
-def summary_of(job: Job, transcript: Transcript) -> Summary:
-    return make_summary(transcript, Settings.of(job.options.options()).summary)
-
-
-def make_download(store: Store, job: Job, transcript: Transcript, ending: str) -> bytes:
+def make_download(jobs: Jobs, job: Job, transcript: Transcript, ending: str) -> bytes:
     group, _, format, needs = DOWNLOADS[ending]
+    settings = jobs.settings_of(job)
     if group == "Transcript":
-        text = render_transcript(transcript, format)
-    elif group == "Subtitles":
-        text = make_subtitles(transcript, Settings.of(job.options.options()).subtitles).render(format)
-    elif group == "Page":
-        title, media = Path(job.source.name).stem, job.recording.name if job.recording else None
-        text = render_page(
-            transcript, summary_of(job, transcript), title=title, media=media, signals=store.signals(job)
-        )
-    elif needs == "recording":
-        return _digest(store, job, transcript)
-    else:
-        text = summary_of(job, transcript).render(format)
-    return text.encode()
+        return render_transcript(transcript, format).encode()
+    if group == "Subtitles":
+        return make_subtitles(transcript, settings.subtitles).render(format).encode()
+    if needs == "recording":
+        return _digest(jobs, job, transcript)
+    summary = make_summary(transcript, settings.summary)
+    if group == "Summary":
+        return summary.render(format).encode()
+    media = job.recording.name if job.recording else None
+    title = Path(job.source.name).stem
+    return render_page(transcript, summary, title=title, media=media, signals=jobs.store.signals(job)).encode()
 
 
-def _digest(store: Store, job: Job, transcript: Transcript) -> bytes:
-    audio, name = store.recording(job)
+def _digest(jobs: Jobs, job: Job, transcript: Transcript) -> bytes:
+    audio, name = jobs.store.recording(job)
     with TemporaryDirectory(prefix="earmark-") as folder, naming({audio: name}):
         digest = Path(folder, "digest.mp3")
-        summary_of(job, replace(transcript, audio=audio)).save(digest)
+        make_summary(replace(transcript, audio=audio), jobs.settings_of(job).summary).save(digest)
         return digest.read_bytes()

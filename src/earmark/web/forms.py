@@ -1,49 +1,60 @@
 """The options that a request may set. Any other is refused, so none can name a path, a model or an address."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import File, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-Phrase = Annotated[str, Field(max_length=4000)]
+from earmark.settings import PUNCTUATE, RUN, SUBTITLE, SUMMARIZE, Groups
+from earmark.settings.declaration import Option, options_of
+from earmark.settings.inputs import LanguageSettings
+from earmark.settings.subtitles import SubtitleSettings
+
+LONGEST_TEXT = 4000  # characters of an option; the declarations hold short ones, such as a language, to less
+_NOT_OPTIONS = {"file", "audio", "text", "format"}
 
 
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-    language: str | None = Field(None, max_length=35, pattern=r"^[A-Za-z0-9_-]*$", description="Detected if left out.")
 
     def options(self) -> dict[str, Any]:
         """Those that were given, for the pipeline. A browser sends an empty field for one that was not."""
         return {name: value for name, value in self if name not in _NOT_OPTIONS and value not in (None, "")}
 
 
-_NOT_OPTIONS = {"file", "audio", "text", "format"}
+def _public_options(name: str, groups: Groups, *, without: Collection[str] = ()) -> type[Options]:
+    """A form of the groups' public options. It reads their types; `Settings` checks their values."""
+    public = [option for group in groups for option in options_of(group) if option.rules.public]
+    fields: dict[str, Any] = {option.name: _field(option) for option in public if option.name not in without}
+    return create_model(name, __base__=Options, **fields)
 
 
-class MarkOptions(Options):
-    redo: bool | None = Field(None, description="Replace the input's marks instead of keeping them.")
-    speakers: str | None = Field(None, max_length=8, description="For a recording: a number, auto, channels or off.")
-    prompt: Phrase | None = Field(None, description="Text for Whisper to go on from.")
-    hotwords: Phrase | None = Field(None, description="Names and terms to expect, separated by commas.")
+def _field(option: Option) -> tuple[Any, Any]:
+    if option.kind in (bool, int, float):
+        return option.kind | None, Field(None, description=option.described)
+    choices: dict[str, Any] = {"enum": list(option.rules.choices)} if option.rules.choices else {}
+    return str | None, Field(None, description=option.described, max_length=LONGEST_TEXT, json_schema_extra=choices)
 
 
-class CueOptions(Options):
-    style: Literal["netflix", "bbc"] | None = None
-    max_line_width: int | None = Field(None, le=1000, description="Characters a line.")
-    max_line_count: int | None = Field(None, le=10, description="Lines a cue.")
+if TYPE_CHECKING:  # a class that is made at run time cannot be a base for the type checker
 
+    class PunctuateOptions(Options): ...
 
-class SummaryOptions(Options):
-    method: str | None = Field(None, max_length=40, pattern=r"^[a-z0-9+_ -]*$")
-    ratio: float | None = Field(None, description="The largest share of the words to keep.")
-    sentences: int | None = Field(None, description="How many sentences to keep.")
-    seconds: float | None = Field(None, description="The longest that the summary may play.")
-    query: Phrase | None = Field(None, description="A subject to steer the summary towards.")
+    class SubtitleOptions(Options): ...
 
+    class SummarizeOptions(Options): ...
 
-class JobOptions(MarkOptions, CueOptions, SummaryOptions):
-    pass
+    class JobOptions(Options): ...
+
+    class CueOptions(Options): ...
+
+else:
+    PunctuateOptions = _public_options("PunctuateOptions", PUNCTUATE)
+    SubtitleOptions = _public_options("SubtitleOptions", SUBTITLE)
+    SummarizeOptions = _public_options("SummarizeOptions", SUMMARIZE)
+    JobOptions = _public_options("JobOptions", RUN, without={"units"})  # a job's summary is of its sentences
+    CueOptions = _public_options("CueOptions", (LanguageSettings, SubtitleSettings))
 
 
 class JobForm(JobOptions):
@@ -51,7 +62,7 @@ class JobForm(JobOptions):
     audio: Annotated[UploadFile | None, File(description="The recording that belongs to a transcript.")] = None
 
 
-class SourceForm(MarkOptions):
+class SourceForm(PunctuateOptions):
     file: Annotated[UploadFile | None, File(description="A recording, or a transcript in any known format.")] = None
     text: str | None = Field(None, description="Instead of a file: its content.")
     format: str
@@ -61,10 +72,9 @@ class PunctuateForm(SourceForm):
     format: Literal["txt", "json", "md", "ctm", "textgrid"] = "json"
 
 
-class SubtitleForm(SourceForm, CueOptions):
+class SubtitleForm(SourceForm, SubtitleOptions):
     format: Literal["srt", "vtt", "ass", "ttml"] = "srt"
 
 
-class SummarizeForm(SourceForm, SummaryOptions):
-    units: Literal["sentences", "segments"] | None = None
+class SummarizeForm(SourceForm, SummarizeOptions):
     format: Literal["json", "md", "txt", "vtt", "chapters"] = "json"

@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from earmark.web.refusals import refusal
-from earmark.web.settings import Settings, is_address, is_loopback
+from earmark.web.settings import ServerSettings, is_address, is_loopback
 
 MOST_WITHOUT_FILES = 4_000_000  # bytes of a body that is no upload, since such a body is held in memory
 
@@ -29,7 +29,7 @@ _HEADERS = {
 class Guards:
     """ASGI middleware. Any site that the user visits can send requests to loopback, so even that is not trusted."""
 
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self.app = app
         self.settings = settings
         self.names = {name.lower() for name in (*settings.allow_host, settings.host)}

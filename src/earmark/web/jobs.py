@@ -13,11 +13,11 @@ from earmark import formats, pipeline, progress
 from earmark.audio.decoding import recording_of
 from earmark.errors import EarmarkError, InputError
 from earmark.page.signals import recording_signals, word_signals
-from earmark.settings import Settings as PipelineSettings
+from earmark.settings import Settings
 from earmark.transcript import Transcript
 from earmark.web.forms import JobForm, JobOptions
 from earmark.web.refusals import UNEXPECTED, client_line
-from earmark.web.settings import Settings
+from earmark.web.settings import ServerSettings
 from earmark.web.store import Job, Store, Upload
 from earmark.web.uploads import keep, shown_name, source_of, with_shown_names
 from earmark.web.work import Lane, Task, WorkQueue
@@ -30,10 +30,12 @@ log = logging.getLogger(__name__)
 
 
 class Jobs:
-    def __init__(self, settings: Settings, queue: WorkQueue) -> None:
-        self.store = Store(settings.data_dir)
+    def __init__(self, settings: ServerSettings, queue: WorkQueue) -> None:
+        self.store = Store(settings.data_folder)
         self.tasks: dict[str, Task] = {}
-        self._settings, self._queue = settings, queue
+        self._models = settings.models
+        self._queue = queue
+        self._settings: dict[str, Settings] = {}
         self._lock = threading.RLock()
 
     def resume(self) -> None:
@@ -45,7 +47,6 @@ class Jobs:
                 self._submit(job, admitted=True)
 
     def create(self, form: JobForm) -> Job:
-        PipelineSettings.of(form.options())  # a bad option is refused now, not when the job's turn comes
         job_id = self.store.new_id()
 
         def kept(upload: UploadFile, stem: str) -> Upload:
@@ -60,6 +61,7 @@ class Jobs:
                 job = job.changed(recording=job.source)
             elif form.audio:
                 job = job.changed(recording=kept(form.audio, "recording"))
+            self.settings_of(job)  # a bad option is refused now, not when the job's turn comes
             with self._lock:
                 self._submit(self.store.put(job))
         except BaseException:
@@ -72,7 +74,18 @@ class Jobs:
             job = self.store.get(job_id)
             if task := self.tasks.pop(job.id, None):
                 task.cancel()
+            self._settings.pop(job.id, None)
             self.store.remove(job.id)
+
+    def settings_of(self, job: Job) -> Settings:
+        if job.id not in self._settings:
+            options = self._models | job.options.options()
+            if not job.recording:
+                options.pop("speakers", None)  # the page sends one choice with all the files of a drop
+            elif job.recording != job.source:
+                options["audio"] = self.store.path_of(job, job.recording)
+            self._settings[job.id] = Settings.of(options)
+        return self._settings[job.id]
 
     def finished(self, job_id: str, revision: int | None = None) -> Job:
         job = self.store.get(job_id)
@@ -125,17 +138,10 @@ class Jobs:
         self._update(job)
 
     def _work(self, job: Job) -> Job:
-        options = {**self._settings.models, **job.options.options()}
-        recording = self.store.path_of(job, job.recording) if job.recording else None
-        if job.recording != job.source:
-            options["audio"] = recording
-        if not recording:
-            options.pop("speakers", None)  # the page sends one choice with all the files of a drop
-        transcript = pipeline.run(
-            source_of(self.store.path_of(job, job.source)), PipelineSettings.of(options)
-        ).transcript
+        source = source_of(self.store.path_of(job, job.source))
+        transcript = pipeline.run(source, self.settings_of(job)).transcript
         progress.report("Drawing the waveform", 0, 1)
-        signals = recording_signals(recording_of(transcript)) if recording else {}
+        signals = recording_signals(recording_of(transcript)) if job.recording else {}
         duration = (signals or word_signals(transcript))["duration"]
         job = job.changed(state="done", versions=(0,), words=len(transcript.words), duration=duration)
         with self._lock:

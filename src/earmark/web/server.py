@@ -8,10 +8,10 @@ import uvicorn
 from earmark.errors import OptionError
 from earmark.web.app import create_app
 from earmark.web.routes.live import MOST_BYTES_A_MESSAGE
-from earmark.web.settings import Settings, is_address
+from earmark.web.settings import ServerSettings, is_address
 
 
-def listen(settings: Settings) -> None:
+def listen(settings: ServerSettings) -> None:
     with _open_port(settings) as listener:
         config = uvicorn.Config(
             create_app(settings),
@@ -20,11 +20,11 @@ def listen(settings: Settings) -> None:
             timeout_graceful_shutdown=3,
         )
         where = _address(settings.host, listener.getsockname()[1]) + ("?token=YOUR_TOKEN" if settings.token else "")
-        print(f"earmark is at {where} and keeps its jobs in {settings.data_dir}. Ctrl-C stops it.", file=sys.stderr)
+        print(f"earmark is at {where} and keeps its jobs in {settings.data_folder}. Ctrl-C stops it.", file=sys.stderr)
         uvicorn.Server(config).run([listener])
 
 
-def _open_port(settings: Settings) -> socket.socket:
+def _open_port(settings: ServerSettings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)

@@ -9,13 +9,13 @@ from fastapi.routing import APIRoute
 from starlette.requests import HTTPConnection
 
 from earmark.web.jobs import Jobs
-from earmark.web.settings import Settings
+from earmark.web.settings import ServerSettings
 from earmark.web.work import WorkQueue
 
 
 @dataclass
 class Services:
-    settings: Settings
+    settings: ServerSettings
     queue: WorkQueue
     jobs: Jobs
     live_streams: int = 0

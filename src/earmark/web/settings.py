@@ -2,52 +2,76 @@
 
 import ipaddress
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
 from earmark.errors import OptionError
-from earmark.settings.recognition import DEFAULT_MODEL
+from earmark.settings.declaration import Group, option
+from earmark.settings.punctuation import PunctuationSettings
+from earmark.settings.recognition import RecognitionSettings
+from earmark.settings.sound import SoundSettings
 
 _SHORTEST_TOKEN = 16
 
 
-@dataclass(frozen=True)
-class Settings:
-    host: str = "127.0.0.1"
-    port: int = 8321
-    token: str | None = field(default=None, repr=False)
-    allow_host: Sequence[str] = ()  # further names by which clients reach the server
-    data_dir: Path = field(default_factory=lambda: user_data_path("earmark"))
-    max_upload: float = 2000  # megabytes a request
-    max_queue: int = 32  # jobs and requests that wait or run
-    max_live: int = 2  # live streams at once
-    models: Mapping[str, Any] = field(default_factory=dict)  # the pipeline's options that name files or models
+def _as_in(group: type[Group], name: str) -> Any:
+    """A stage's own declaration of an option."""
+    declared = group.__dataclass_fields__[name]
+    return field(default=declared.default, metadata=declared.metadata)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)  # a repr would show the token
+class ServerSettings(Group):
+    HEADING = "Server"
+
+    port: int = option(8321, "The port to listen on; 0 takes any free one.", most=65535)
+    host: str = option("127.0.0.1", "The address to listen on. Any but loopback needs a token.")
+    token: str | None = option(
+        None, f"A secret of {_SHORTEST_TOKEN} characters or more that every client must send. Or set EARMARK_TOKEN."
+    )
+    allow_host: Sequence[str] = option(
+        (),
+        "A further name by which clients reach this server. May be repeated; needs a token.",
+        pattern=r"[\w.-]+",
+        wanted="a name with no scheme or port, such as example.org",
+    )
+    data_dir: Path | None = option(
+        None, "Where jobs and corrections are kept. Or set EARMARK_DATA. Default: your user's data folder."
+    )
+    max_upload: float = option(2000, "The largest upload, in megabytes.", positive=True)
+    max_queue: int = option(32, "How many jobs and requests may wait or run.", least=1)
+    max_live: int = option(2, "How many live streams may run at once.", least=1)
+
+    model: str = _as_in(RecognitionSettings, "model")
+    punctuator: str = _as_in(PunctuationSettings, "punctuator")
+    jingle: Sequence[Path] = _as_in(SoundSettings, "jingle")
 
     def __post_init__(self) -> None:
-        if not 0 <= self.port <= 65535:
-            raise OptionError(f"--port takes a number from 1 to 65535, or 0 for any free one, not {self.port}")
-        for name in ("max_upload", "max_queue", "max_live"):
-            if not 0 < getattr(self, name) < 1e9:
-                raise OptionError(f"--{name.replace('_', '-')} takes a number above 0, not {getattr(self, name)}")
-        for name in self.allow_host:
-            if not re.fullmatch(r"[\w.-]+", name):
-                raise OptionError(
-                    f"--allow-host takes a name with no scheme or port, such as example.org, not {name!r}"
-                )
+        super().__post_init__()
         cure = f"give --token, or set EARMARK_TOKEN, with {_SHORTEST_TOKEN} or more letters, digits or -._~+/="
         if self.token is None and (self.allow_host or not is_loopback(self.host)):
-            raise OptionError(f"other machines could reach {[*self.allow_host, self.host][0]!r}, so {cure}")
+            exposed = self.allow_host[0] if self.allow_host else self.host
+            raise OptionError(f"other machines could reach {exposed!r}, so {cure}")
         if self.token is not None and not re.fullmatch(rf"[\w.~+/=-]{{{_SHORTEST_TOKEN},}}", self.token, re.ASCII):
             raise OptionError(f"the token is too short or has other signs: {cure}")
 
     @property
+    def data_folder(self) -> Path:
+        from platformdirs import user_data_path
+
+        return self.data_dir or user_data_path("earmark")
+
+    @property
+    def models(self) -> dict[str, Any]:
+        """The pipeline's options that name files or models."""
+        return {"model": self.model, "punctuator": self.punctuator, "jingle": self.jingle}
+
+    @property
     def model_name(self) -> str:
         """The recogniser as clients may know it: a folder's name without its path."""
-        return Path(self.models.get("model", DEFAULT_MODEL)).name
+        return Path(self.model).name
 
 
 def is_address(host: str) -> bool:

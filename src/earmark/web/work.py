@@ -82,9 +82,8 @@ class WorkQueue:
                 pending.cancel()
 
     def close(self) -> None:
-        for task in sorted(
-            self._tasks.copy(), key=lambda task: task.future.running()
-        ):  # so that none starts as another stops
+        waiting_first = sorted(self._tasks.copy(), key=lambda task: task.future.running())
+        for task in waiting_first:  # so that none starts as another stops
             task.cancel()
         for lane in self._lanes.values():
             lane.shutdown()

@@ -119,7 +119,7 @@ def download(server: Server, job_id: str, ending: str) -> Response:
     job, transcript = server.jobs.current(job_id)
     name = quote(f"{Path(job.source.name).stem}.{ending}", safe="")
     return Response(
-        make_download(server.jobs.store, job, transcript, ending),
+        make_download(server.jobs, job, transcript, ending),
         media_type="application/octet-stream",
         headers={"Content-Disposition": f"attachment; filename*=utf-8''{name}"},
     )

@@ -16,7 +16,7 @@ from earmark.errors import InputError, OptionError
 from earmark.languages import language_for
 from earmark.settings import Settings
 from earmark.transcript import Segment, Transcript, join_words
-from earmark.web.forms import Options, Phrase
+from earmark.web.forms import LONGEST_TEXT, Options
 from earmark.web.routes.stages import IN_FORMAT, MULTIPART, answer_upload, text_response
 from earmark.web.services import QueuedRoute, Server
 
@@ -31,7 +31,8 @@ class TranscriptionForm(Options):
 
     file: UploadFile
     model: str = Field(ALIAS, description="Stands for the server's model. No other can be named.")
-    prompt: Phrase | None = None
+    language: str | None = Field(None, max_length=35, description="Detected if left out.")
+    prompt: str | None = Field(None, max_length=LONGEST_TEXT)
     response_format: Literal["json", "verbose_json", "text", "srt", "vtt"] = "json"
     granularities: list[Literal["word", "segment"]] = Field([], alias="timestamp_granularities[]")
     stream: bool = Field(False, description="Only false. For captions as speech arrives, see the WebSocket /v1/live.")

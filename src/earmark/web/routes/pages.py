@@ -10,7 +10,8 @@ from earmark.page import READER_STYLES
 from earmark.page.document import ASSETS as PAGE_ASSETS
 from earmark.page.document import render_document
 from earmark.page.view import make_view
-from earmark.web.downloads import offered, summary_of
+from earmark.summary import make_summary
+from earmark.web.downloads import offered
 from earmark.web.services import Server, Services
 
 _ASSETS = Path(__file__).parents[1] / "assets"
@@ -33,7 +34,8 @@ def _site_page(name: str, title: str, script_sources: str = "") -> HTMLResponse:
 def _view(server: Services, job_id: str) -> dict[str, Any]:
     job, transcript = server.jobs.current(job_id)
     stem = Path(job.source.name).stem
-    return make_view(transcript, summary_of(job, transcript), server.jobs.store.signals(job)) | {
+    summary = make_summary(transcript, server.jobs.settings_of(job).summary)
+    return make_view(transcript, summary, server.jobs.store.signals(job)) | {
         "title": stem,
         "media": job.recording and f"/v1/jobs/{job.id}/media",
         "job": {

@@ -1,0 +1,1 @@
+from page.browsers import *  # noqa: F403
