@@ -1,6 +1,6 @@
 """What every reader shares: utterances in, one sound transcript out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar, cast
@@ -9,7 +9,7 @@ from earmark.errors import InputError
 from earmark.formats.clock import optional_time
 from earmark.languages.tokens import needs_space, split_words
 from earmark.transcript import Segment, Transcript, Word
-from earmark.words.repair import Token, estimate_times, repair_times, timed_words
+from earmark.words.repair import Token, estimate_times, repair_times, timed_words, with_speaker
 
 T = TypeVar("T")
 PAUSE = 0.7  # seconds that end an utterance, in files that have only words
@@ -34,16 +34,15 @@ def token(text: Any, start: Any, end: Any, speaker: Any = None, confidence: Any 
     """A token from values as a file spells them."""
     if type(text) is not str:
         text = label(text) or ""
-    if confidence is not None and type(confidence) is not float:
-        confidence = None if confidence == "" else float(confidence)
-    fields = (
-        text,
-        optional_time(start, per_second),
-        optional_time(end, per_second),
-        label(speaker),
-        confidence if confidence is not None and 0 <= confidence <= 1 else None,
-    )
-    return tuple.__new__(Token, fields)  # twice as fast as calling Token
+    if confidence is not None:
+        confidence = _probability(confidence)
+    return Token(text, optional_time(start, per_second), optional_time(end, per_second), label(speaker), confidence)
+
+
+def _probability(value: Any) -> float | None:
+    """Some tools give a score or a log-probability under the same name."""
+    number = -1.0 if value == "" else float(value)
+    return number if 0 <= number <= 1 else None
 
 
 def said(
@@ -55,7 +54,7 @@ def said(
     if name:
         for i, word in enumerate(words):
             if word.speaker is None:
-                words[i] = Word._make((*word[:4], name, *word[5:]))
+                words[i] = with_speaker(word, name)
             else:
                 name = word.speaker
     return Utterance(words, start, end)
@@ -103,27 +102,36 @@ def space_between(before: str, after: str) -> bool:
 
 def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcript:
     """The transcript, with every word timed if anything is."""
-    starts = [_known_start(utterance) for utterance in utterances]
-    timed = any(start is not None or u.end is not None for start, u in zip(starts, utterances, strict=True))
+    timed = any(_known_start(utterance) is not None or utterance.end is not None for utterance in utterances)
     words: list[Word] = []
-    edges, fresh, clock = [0], set(), 0.0
-    for utterance, start, following in zip(utterances, starts, [*starts[1:], None], strict=False):
-        own = utterance.words
-        if own and timed:
-            start = clock if start is None else start
-            end = following if utterance.end is None else utterance.end
-            own = estimate_times(own, start, end if end is not None and end > start else None)
-            clock = cast(float, own[-1].end)
-            if words and _may_overlap(words[-1], own[0]):
-                fresh.add(len(words))
-        if own and words and not space_between(words[-1].written, own[0].written):
-            own = [own[0]._replace(space=False), *own[1:]]
+    edges = [0]
+    overlapping = set()
+    for own in _timed_words(utterances) if timed else (utterance.words for utterance in utterances):
+        if own and words:
+            if timed and _may_overlap(words[-1], own[0]):
+                overlapping.add(len(words))
+            if not space_between(words[-1].written, own[0].written):
+                own = [own[0]._replace(space=False), *own[1:]]
         words += own
         edges.append(len(words))
     if timed:
-        words = repair_times(words, fresh)
-    segments = (_segment(u, words, a, b) for u, (a, b) in zip(utterances, pairwise(edges), strict=True))
+        words = repair_times(words, overlapping)
+    segments = [_segment(each, words, *edge) for each, edge in zip(utterances, pairwise(edges), strict=True)]
     return Transcript(tuple(words), tuple(segments), label(language))
+
+
+def _timed_words(utterances: Sequence[Utterance]) -> Iterator[list[Word]]:
+    """Each utterance's words, all timed. One with no start follows the last; one with no end runs up to the next."""
+    starts = [_known_start(utterance) for utterance in utterances]
+    clock = 0.0
+    for utterance, (start, following) in zip(utterances, pairwise([*starts, None]), strict=True):
+        if start is None:
+            start = clock
+        end = following if utterance.end is None else utterance.end
+        words = estimate_times(utterance.words, start, end if end is not None and end > start else None)
+        if words:
+            clock = cast(float, words[-1].end)
+        yield words
 
 
 def _known_start(utterance: Utterance) -> float | None:

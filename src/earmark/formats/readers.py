@@ -1,50 +1,21 @@
-"""Telling a file's format by its content, and the table of readers."""
+"""Telling a file's format by its content, and reading it."""
 
 import gc
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
 from earmark.errors import InputError
-from earmark.formats import native, sources
-from earmark.formats.asr import nist, vosk, whisper, whisper_cpp
-from earmark.formats.captions import ass, ttml, vtt, youtube
+from earmark.formats import sources
+from earmark.formats.asr import nist
 from earmark.formats.captions.cues import Captions, to_cues, to_transcript
-from earmark.formats.cloud import assemblyai, aws, azure, deepgram, google, rev, speechmatics
 from earmark.formats.documents import Document, is_json, read_documents
 from earmark.formats.faults import naming, reading
-from earmark.formats.text import plain, tables, textgrid
+from earmark.formats.registry import CUE_READERS, JSON_READERS, TEXT_READERS
+from earmark.formats.text import plain
 from earmark.transcript import Cue, Span, Transcript
-
-# The first to claim a file reads it, so the loosest layouts come last.
-JSON_LAYOUTS: dict[str, tuple[Callable[[Document], bool], Callable[[Sequence[Document], str | None], Transcript]]] = {
-    "earmark": (native.claims, native.read),
-    "whisper.cpp": (whisper_cpp.claims, whisper_cpp.read),
-    "AWS": (aws.claims, aws.read),
-    "Azure": (azure.claims, azure.read),
-    "Deepgram": (deepgram.claims, deepgram.read),
-    "Speechmatics": (speechmatics.claims, speechmatics.read),
-    "Google": (google.claims, google.read),
-    "Rev": (rev.claims, rev.read),
-    "YouTube": (youtube.claims, youtube.read),
-    "AssemblyAI": (assemblyai.claims, assemblyai.read),
-    "Vosk": (vosk.claims, vosk.read),
-    "Whisper": (whisper.claims, whisper.read),
-}
-SUBTITLES: dict[str, tuple[Callable[[str], bool], Callable[[str], Captions]]] = {
-    "TTML": (ttml.claims, ttml.read),
-    "ASS": (ass.claims, ass.read),
-    "SRT or WebVTT": (vtt.claims, vtt.read),
-}
-OTHERS: dict[str, tuple[Callable[[str], bool], Callable[[str, str | None], Transcript]]] = {
-    "TextGrid": (textgrid.claims, textgrid.read),
-    "RTTM": (nist.claims_rttm, nist.read_rttm),
-    "CTM": (nist.claims_ctm, nist.read_ctm),
-    "STM": (nist.claims_stm, nist.read_stm),
-    "CSV": (tables.claims, tables.read),
-}
 
 
 def is_subtitles(path: str | PathLike[str]) -> bool:
@@ -54,7 +25,7 @@ def is_subtitles(path: str | PathLike[str]) -> bool:
         content = sources.decode(head, "ignore")  # the head may end within a character
     except InputError:
         return False
-    return not is_json(content) and any(claims(content) for claims, _ in SUBTITLES.values())
+    return not is_json(content) and any(claims(content) for claims, _ in CUE_READERS.values())
 
 
 def load_transcript(path: str | PathLike[str], *, recording: str | None = None) -> Transcript:
@@ -83,7 +54,7 @@ def load_text(path: str | PathLike[str]) -> str:
     with naming(str(path)):
         content = sources.decode(data)
         head = content[: sources.HEAD]
-        if is_json(content) or any(claims(head) for claims, _ in (*SUBTITLES.values(), *OTHERS.values())):
+        if is_json(content) or any(claims(head) for claims, _ in (*CUE_READERS.values(), *TEXT_READERS.values())):
             return _parse(content, None).text
         return content
 
@@ -124,7 +95,7 @@ def _parse(content: str, recording: str | None) -> Transcript:
         return _parse_json(read_documents(content), recording)
     if (captions := _captions(content)) is not None:
         return to_transcript(captions)
-    for kind, (claims, read) in OTHERS.items():
+    for kind, (claims, read) in TEXT_READERS.items():
         if claims(content[: sources.HEAD]):
             with reading(kind):
                 return read(content, recording)
@@ -135,15 +106,15 @@ def _parse_json(documents: list[Document], recording: str | None) -> Transcript:
     if not documents:
         return Transcript()
     sample = [document for document in documents[:100] + documents[100:][-100:] if isinstance(document, dict)]
-    for kind, (claims, read) in JSON_LAYOUTS.items():
+    for kind, (claims, read) in JSON_READERS.items():
         if any(map(claims, sample)):
             with reading(f"{kind} JSON"):
                 return read(documents, recording)
-    raise InputError(f"is JSON of an unknown layout; earmark reads those of {', '.join(JSON_LAYOUTS)}")
+    raise InputError(f"is JSON of an unknown layout; earmark reads those of {', '.join(JSON_READERS)}")
 
 
 def _captions(content: str) -> Captions | None:
-    for kind, (claims, read) in SUBTITLES.items():
+    for kind, (claims, read) in CUE_READERS.items():
         if claims(content[: sources.HEAD]):
             with reading(kind):
                 return read(content)

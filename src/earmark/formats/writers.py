@@ -1,36 +1,26 @@
-"""The table of writers."""
+"""Writing a transcript or cues in the format that a name asks for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
 from earmark._base.files import write_text
 from earmark.errors import InputError, OptionError
-from earmark.formats import native
-from earmark.formats.asr import nist
-from earmark.formats.captions import ass, srt, ttml, vtt
+from earmark.formats.captions import srt
 from earmark.formats.captions.cues import Look, segment_cues, speaker_colours
-from earmark.formats.text import markdown, plain, textgrid
+from earmark.formats.registry import USUAL_NAMES, WRITERS, CueWriter, Writer
 from earmark.transcript import Cue, Transcript
 
-CUE_WRITERS: dict[str, Callable[[Sequence[Cue], Look], str]] = {
-    "srt": srt.write,
-    "vtt": vtt.write,
-    "ass": ass.write,
-    "ttml": ttml.write,
-}
-_TIMED_WRITERS: dict[str, Callable[[Transcript], str]] = {"ctm": nist.write_ctm, "textgrid": textgrid.write}
-_WRITERS: dict[str, Callable[[Transcript], str]] = {"txt": plain.write, "md": markdown.write, "json": native.write}
-FORMATS = (*_WRITERS, *CUE_WRITERS, *_TIMED_WRITERS)
+FORMATS = tuple(WRITERS)
+CUE_WRITERS = {name: writer for name, writer in WRITERS.items() if isinstance(writer, CueWriter)}
 DIGEST_FORMATS = ("mp3", "m4a", "opus", "ogg", "flac", "wav")  # of sound; `summary.digest` writes them
-_STREAMS = {"srt": ("", srt.write_cue), "vtt": (vtt.HEADER, vtt.write_cue)}
-_OTHER_NAMES = {"text": "txt", "markdown": "md", "webvtt": "vtt", "dfxp": "ttml", "xml": "ttml"}
+_STREAMS = {name: writer.write_cue for name, writer in CUE_WRITERS.items() if writer.write_cue}
 
 
 def format_name(spelling: str) -> str:
     """A format's usual name, such as "md" for "Markdown" or ".md". Whether there is such a format is not checked."""
     name = spelling.lower().removeprefix(".")
-    return _OTHER_NAMES.get(name, name)
+    return USUAL_NAMES.get(name, name)
 
 
 def _known(format: str, choices: Sequence[str]) -> str:
@@ -51,18 +41,18 @@ def format_of(path: str | PathLike[str]) -> str:
 def render_transcript(transcript: Transcript, format: str) -> str:
     """The transcript in one of `FORMATS`. In a subtitle format, its segments are the cues."""
     format = _known(format, FORMATS)
-    if format in _WRITERS:
-        return _WRITERS[format](transcript)
-    if transcript.words and not transcript.timed:
+    writer = WRITERS[format]
+    needs_times = isinstance(writer, CueWriter) or writer.needs_times
+    if needs_times and transcript.words and not transcript.timed:
         raise InputError(
             f"{format} needs times, and this text has none; get them with `earmark transcribe MEDIA --text FILE`"
         )
-    if format in _TIMED_WRITERS:
-        return _TIMED_WRITERS[format](transcript)
+    if isinstance(writer, Writer):
+        return writer.write(transcript)
     cues = segment_cues(transcript)
-    return render_cues(
-        list(map(srt.with_names, cues)) if format == "srt" else cues, format, language=transcript.language
-    )
+    if format == "srt":
+        cues = [srt.with_names(cue) for cue in cues]
+    return render_cues(cues, format, language=transcript.language)
 
 
 def save_transcript(transcript: Transcript, path: str | PathLike[str]) -> None:
@@ -74,14 +64,14 @@ def render_cues(
 ) -> str:
     """A subtitle file. `highlight` lights up each word in turn (WebVTT and ASS); `colours` gives each speaker one."""
     look = Look(language, highlight, speaker_colours(cues) if colours else None)
-    return CUE_WRITERS[_known(format, list(CUE_WRITERS))](cues, look)
+    return CUE_WRITERS[_known(format, list(CUE_WRITERS))].write(cues, look)
 
 
 def cue_header(format: str) -> str:
     """What opens a stream of cues."""
-    return _STREAMS[_known(format, list(_STREAMS))][0]
+    return CUE_WRITERS[_known(format, list(_STREAMS))].header
 
 
 def render_cue(cue: Cue, number: int, format: str) -> str:
     """One cue of a stream, counted from 1. The file is valid after each."""
-    return _STREAMS[_known(format, list(_STREAMS))][1](cue, number, Look())
+    return _STREAMS[_known(format, list(_STREAMS))](cue, number, Look())

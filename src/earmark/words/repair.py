@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from math import inf
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from earmark.languages.tokens import is_unspaced, needs_space, split_signs, split_words, word_key
 from earmark.transcript import Word, join_words
@@ -13,7 +13,12 @@ LONGEST_HAN_WORD = 4  # characters; a longer timed token is a phrase
 _SHORTEST = 0.002  # seconds: any less, and a word could vanish when times are rounded
 _REVIVED = 0.04  # seconds given to a word that had no length
 _LONGEST_GUESS = 2.0  # seconds for an untimed word among timed ones
+_DASHES = ("-", "–", "—", "--")
 _RESTART = 1.0  # a step back in time of more seconds than this is another stretch of speech, not an overlap
+# Readers change these in every word, and setting them by position takes half the time of `_replace`.
+_START, _END, _SPEAKER, _CONFIDENCE, _ESTIMATED = map(
+    Word._fields.index, ("start", "end", "speaker", "confidence", "estimated")
+)
 
 
 class Token(NamedTuple):
@@ -35,22 +40,27 @@ def timed_words(tokens: Sequence[Token], text: str = "") -> list[Word]:
     text = " ".join(text.split())
     if text and text != " ".join([token.text.strip() for token in whole]):
         wanted = split_words(text)
-        marked = any(word.mark for word in wanted) or not any(_parts(token.text)[-1].mark for token in whole)
-        if marked:
+        only_tokens_marked = not any(word.mark for word in wanted) and any(_parts(t.text)[-1].mark for t in whole)
+        if not only_tokens_marked:
             return _respelt(wanted, whole) if whole else wanted
     words: list[Word] = []
     before = ""
     for token in whole:
         written = token.text
         parts = _parts(written)
-        space = written.isascii() and before.isascii()
-        space = space or needs_space(before, written.lstrip()) or (written[0] == " " and not _both_han(before, written))
+        if not (written.isascii() and before.isascii()) and not _is_spaced(before, written):
+            parts = (parts[0]._replace(space=False), *parts[1:])
         if len(parts) == 1:
-            words.append(_timed_as(parts[0], token, space))
+            words.append(_timed_as(parts[0], token))
         else:
-            words += _share((parts[0]._replace(space=space), *parts[1:]), token)
+            words += _share(parts, token)
         before = written
     return words
+
+
+def _is_spaced(before: str, token: str) -> bool:
+    """Beside Chinese there is a space only where the tool wrote one, and between Chinese characters never."""
+    return needs_space(before, token.lstrip()) or (token[0] == " " and not _both_han(before, token))
 
 
 def _both_han(before: str, after: str) -> bool:
@@ -70,31 +80,29 @@ def _has_word(written: str) -> bool:
 def _whole_tokens(tokens: Sequence[Token]) -> Sequence[Token]:
     """Signs joined to their words and, where spaces lead words as in Whisper, pieces to the piece before."""
     texts = [token.text for token in tokens]
-    openings = [text[:1] for text in texts[1:200]]
-    spaced = " " in openings and openings.count(" ") * 5 > len(openings) - sum(map(is_unspaced, openings))
+    spaced = _spaces_lead(texts)
     if all(map(_has_word, texts)) and (not spaced or {text[0] for text in texts[1:]} == {" "}):
         return tokens
     whole: list[Token] = []
-    lead, before = "", " "
+    lead = ""  # signs that wait for their word
+    before = " "
     for token in tokens:
         text = token.text
-        piece = spaced and text[:1] != " " and before[-1] != " "
+        is_piece = spaced and text[:1] != " " and before[-1] != " "
         before = text or before
         if not _has_word(text):
-            if not (bare := text.strip()):
+            if not (signs := text.strip()):
                 continue
-            if lead or not whole or _parts(f"a {bare} b")[-1].lead:
-                lead += text + " " * (bare in "-–—" and not spaced)
+            if lead or not whole or _opens(signs):
+                lead += f"{text} " if signs in _DASHES and not spaced else text
             else:
-                gap = " " * (bare in ("-", "–", "—", "--") and (text[0] == " " or not spaced))
-                whole[-1] = Token(whole[-1].text.rstrip() + gap + text.lstrip(), *whole[-1][1:])
+                gap = " " if signs in _DASHES and (text[0] == " " or not spaced) else ""
+                whole[-1] = whole[-1]._replace(text=whole[-1].text.rstrip() + gap + text.lstrip())
         elif lead:
             whole.append(token._replace(text=lead + text))
             lead = ""
-        elif piece and whole and needs_space((last := whole[-1]).text, text):
-            known = [value for value in (last.confidence, token.confidence) if value is not None]
-            end = last.end if token.end is None else token.end
-            whole[-1] = last._replace(text=last.text + text, end=end, confidence=min(known, default=None))
+        elif is_piece and whole and needs_space(whole[-1].text, text):
+            whole[-1] = _joined(whole[-1], token)
         else:
             whole.append(token)
     if lead and whole:
@@ -104,8 +112,30 @@ def _whole_tokens(tokens: Sequence[Token]) -> Sequence[Token]:
     return whole
 
 
-def _timed_as(word: Word, token: Token, space: bool) -> Word:
-    return Word(word.text, word.mark, token.start, token.end, token.speaker, token.confidence, word.lead, space)
+def _spaces_lead(texts: Sequence[str]) -> bool:
+    """Whether a space opens each word, so that a token without one is a piece of the word before."""
+    openings = [text[:1] for text in texts[1:200]]
+    if " " not in openings:
+        return False
+    in_spaced_script = len(openings) - sum(map(is_unspaced, openings))
+    return openings.count(" ") * 5 > in_spaced_script
+
+
+def _opens(signs: str) -> bool:
+    """Whether signs between two words belong to the second."""
+    return bool(_parts(f"a {signs} b")[-1].lead)
+
+
+def _joined(token: Token, piece: Token) -> Token:
+    confidences = [value for value in (token.confidence, piece.confidence) if value is not None]
+    end = token.end if piece.end is None else piece.end
+    return token._replace(text=token.text + piece.text, end=end, confidence=min(confidences, default=None))
+
+
+def _timed_as(word: Word, token: Token) -> Word:
+    fields: list[Any] = list(word)
+    _, fields[_START], fields[_END], fields[_SPEAKER], fields[_CONFIDENCE] = token
+    return Word._make(fields)
 
 
 def _share(parts: Sequence[Word], token: Token) -> list[Word]:
@@ -115,9 +145,9 @@ def _share(parts: Sequence[Word], token: Token) -> list[Word]:
         if all(map(is_unspaced, inner)):
             parts = [parts[0]._replace(text=inner, mark=parts[-1].mark)]
     if len(parts) == 1:
-        return [_timed_as(parts[0], token, parts[0].space)]
+        return [_timed_as(parts[0], token)]
     untimed = token._replace(start=None, end=None)
-    words = [_timed_as(part, untimed, part.space) for part in parts]
+    words = [_timed_as(part, untimed) for part in parts]
     if token.start is not None and token.end is not None:
         return spread(words, token.start, token.end)
     words[0] = words[0]._replace(start=token.start)
@@ -130,7 +160,7 @@ def _respelt(words: list[Word], tokens: Sequence[Token]) -> list[Word]:
     units = [(word_key(part.text), i) for i, token in enumerate(tokens) for part in _parts(token.text)]
     keys, heard = [word_key(word.text) for word in words], [key for key, _ in units]
     if keys == heard and len(keys) == len(tokens) and not is_unspaced(max(keys)[:1]):
-        return [_timed_as(word, token, word.space) for word, token in zip(words, tokens, strict=True)]
+        return [_timed_as(word, token) for word, token in zip(words, tokens, strict=True)]
     owners: list[tuple[int, int] | None] = []  # for each word, its first and last token
     for count, low, high in _matches(keys, heard):
         owners += [(units[low][1], units[high - 1][1]) if high > low else None] * count
@@ -185,7 +215,15 @@ def spread(words: Sequence[Word], start: float, end: float, weights: Sequence[fl
 
 
 def _estimate(word: Word, start: float, end: float) -> Word:
-    return word._replace(start=start, end=end, estimated=True)
+    fields: list[Any] = list(word)
+    fields[_START], fields[_END], fields[_ESTIMATED] = start, end, True
+    return Word._make(fields)
+
+
+def with_speaker(word: Word, speaker: str) -> Word:
+    fields: list[Any] = list(word)
+    fields[_SPEAKER] = speaker
+    return Word._make(fields)
 
 
 def estimate_times(words: Sequence[Word], start: float, end: float | None = None) -> list[Word]:
@@ -196,27 +234,37 @@ def estimate_times(words: Sequence[Word], start: float, end: float | None = None
     first = 0
     while first < len(words):
         word = words[first]
-        stop = first + 1
         if word.start is not None and word.end is not None:
             result.append(word)
-        else:
-            while stop < len(words) and words[stop].start is None and words[stop - 1].end is None:
-                stop += 1
-            run = words[first:stop]
-            low = word.start if word.start is not None else cast(float, result[-1].end) if result else start
-            high = run[-1].end
-            if high is None:
-                following = words[stop].start if stop < len(words) else end
-                high = low + usual_length(run) if following is None else following
-                if word.start is not None:  # only starts were measured, so a long wait for the next one is a pause
-                    high = min(high, low + usual_length(run))
-                elif result:
-                    high = min(high, low + _LONGEST_GUESS * len(run))
-                elif stop < len(words):
-                    low = max(min(low, high), high - _LONGEST_GUESS * len(run))
-            result += spread(run, low, high)
+            first += 1
+            continue
+        stop = first + 1
+        while stop < len(words) and words[stop].start is None and words[stop - 1].end is None:
+            stop += 1
+        run = words[first:stop]
+        earliest = cast(float, result[-1].end) if result else start
+        latest = words[stop].start if stop < len(words) else end
+        result += spread(run, *_room_for(run, earliest, latest, after_word=first > 0, before_word=stop < len(words)))
         first = stop
     return result
+
+
+def _room_for(
+    run: Sequence[Word], earliest: float, latest: float | None, *, after_word: bool, before_word: bool
+) -> tuple[float, float]:
+    """The start and end of a run of untimed words, which keeps close to a timed word beside it."""
+    start = earliest if run[0].start is None else run[0].start
+    if run[-1].end is not None:
+        return start, run[-1].end
+    end = start + usual_length(run) if latest is None else latest
+    longest = _LONGEST_GUESS * len(run)
+    if run[0].start is not None:  # only starts were measured, so a long wait for the next one is a pause
+        return start, min(end, start + usual_length(run))
+    if after_word:
+        return start, min(end, start + longest)
+    if before_word:
+        return max(min(start, end), end - longest), end
+    return start, end
 
 
 def repair_times(words: Sequence[Word], fresh: Collection[int] = ()) -> list[Word]:
@@ -226,28 +274,38 @@ def repair_times(words: Sequence[Word], fresh: Collection[int] = ()) -> list[Wor
     in `fresh` may overlap those before it.
     """
     result = list(words)
-    starts, ends = cast(list[float], [w.start for w in words]), cast(list[float], [w.end for w in words])
+    starts = cast(list[float], [word.start for word in words])
+    ends = cast(list[float], [word.end for word in words])
 
-    def follows(i: int, first: int) -> bool:
-        same = i < len(words) and i not in fresh and words[i].speaker == words[first].speaker
-        return same and starts[i] > starts[first] - _RESTART
+    def next_start(first: int, stop: int) -> float:
+        """Where the word after `words[first:stop]` starts, if they must make way for it."""
+        if stop == len(words) or stop in fresh or words[stop].speaker != words[first].speaker:
+            return inf
+        return starts[stop] if starts[stop] > starts[first] - _RESTART else inf
 
+    times = zip(starts, ends, [*starts[1:], inf], strict=False)
+    unsound = [i for i, (start, end, following) in enumerate(times) if not start < end <= following]
     stop = 0
-    for first in [
-        i for i, (a, b, c) in enumerate(zip(starts, ends, [*starts[1:], inf], strict=False)) if not a < b <= c
-    ]:
-        if first < stop:
+    for first in unsound:
+        if first < stop:  # mended with the words before it
             continue
-        start, stop = starts[first], first + 1
-        while follows(stop, first) and starts[stop] < start + _SHORTEST * (stop - first):
+        stop = first + 1
+        while next_start(first, stop) < starts[first] + _SHORTEST * (stop - first):
             stop += 1
-        end = max(ends[first:stop])
-        if stop == first + 1 and end > start:
-            if follows(stop, first):
-                result[first] = words[first]._replace(end=starts[stop])
-            continue
-        end = min(max(end, start + _REVIVED * (stop - first)), starts[stop] if follows(stop, first) else inf)
-        weights = [max(ends[i] - starts[i], _REVIVED) for i in range(first, stop)]
-        tight = (end - start) * min(weights) < _SHORTEST * sum(weights)
-        result[first:stop] = spread(words[first:stop], start, end, [1.0] * len(weights) if tight else weights)
+        limit = next_start(first, stop)
+        if stop > first + 1 or ends[first] <= starts[first]:
+            result[first:stop] = _laid_out(words[first:stop], limit)
+        elif limit < ends[first]:
+            result[first] = words[first]._replace(end=limit)
     return result
+
+
+def _laid_out(words: Sequence[Word], limit: float) -> list[Word]:
+    """Words that start together or have no length, one after another and ending by `limit`."""
+    times = cast(list[tuple[float, float]], [(word.start, word.end) for word in words])
+    start = times[0][0]
+    last_end = max(end for _, end in times)
+    end = min(max(last_end, start + _REVIVED * len(words)), limit)
+    lengths = [max(until - since, _REVIVED) for since, until in times]
+    one_would_vanish = (end - start) * min(lengths) < _SHORTEST * sum(lengths)
+    return spread(words, start, end, [1.0] * len(words) if one_would_vanish else lengths)

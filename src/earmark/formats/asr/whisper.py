@@ -74,10 +74,10 @@ def word_token(word: Any) -> Token:
     text = word["word"] if "word" in word else word["text"]
     if text == "[*]" or word.get("type") == "spacing":  # whisper-timestamped's sign of a hesitation; ElevenLabs
         return Token("")
-    sure = word.get("probability", word.get("score", word.get("confidence", word.get("conf"))))
+    confidence = word.get("probability", word.get("score", word.get("confidence", word.get("conf"))))
     start, end = (word.get("start"), word["end"]) if "end" in word else _times(word)
     speaker = word["speaker"] if "speaker" in word else word.get("speaker_id")
-    return token(text, start, end, speaker, sure)
+    return token(text, start, end, speaker, confidence)
 
 
 def read_segment(segment: Document) -> Utterance:
@@ -90,8 +90,10 @@ def read_segment(segment: Document) -> Utterance:
         raise TypeError("a segment's words are not a list")
     utterance = said(text, start, end, segment.get("speaker"), [word_token(word) for word in words])
     if (no_speech := segment.get("no_speech_prob")) is not None:
-        sureness = segment.get("avg_logprob")
+        log_probability = segment.get("avg_logprob")
         seconds = end - start if start is not None and end is not None else 0
-        if heard_in_silence(float(no_speech), sureness and float(sureness), len(utterance.words), seconds):
+        if heard_in_silence(
+            float(no_speech), log_probability and float(log_probability), len(utterance.words), seconds
+        ):
             utterance.words[:] = [word._replace(suspect=True) for word in utterance.words]
     return utterance._replace(question=label(segment.get("question")))

@@ -1,0 +1,87 @@
+"""Every format that earmark reads or writes, in one table."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from earmark.formats import native
+from earmark.formats.asr import nist, vosk, whisper, whisper_cpp
+from earmark.formats.captions import ass, srt, ttml, vtt, youtube
+from earmark.formats.captions.cues import Captions, Look
+from earmark.formats.cloud import assemblyai, aws, azure, deepgram, google, rev, speechmatics
+from earmark.formats.documents import Document
+from earmark.formats.text import markdown, plain, tables, textgrid
+from earmark.transcript import Cue, Transcript
+
+
+class JsonReader(NamedTuple):
+    claims: Callable[[Document], bool]  # given one of the file's objects
+    read: Callable[[Sequence[Document], str | None], Transcript]  # given them all, and the recording to pick
+
+
+class TextReader(NamedTuple):
+    claims: Callable[[str], bool]  # given the file's opening
+    read: Callable[[str, str | None], Transcript]  # given its text, and the recording to pick
+
+
+class CueReader(NamedTuple):
+    claims: Callable[[str], bool]  # given the file's opening
+    read: Callable[[str], Captions]
+
+
+class Writer(NamedTuple):
+    write: Callable[[Transcript], str]
+    needs_times: bool = False
+
+
+class CueWriter(NamedTuple):
+    write: Callable[[Sequence[Cue], Look], str]
+    write_cue: Callable[[Cue, int, Look], str] | None = None  # one numbered cue, if the format can be streamed
+    header: str = ""  # what opens a stream
+
+
+class Format(NamedTuple):
+    title: str  # as messages call it
+    reader: JsonReader | TextReader | CueReader | None = None
+    writer: Writer | CueWriter | None = None
+    names: tuple[str, ...] = ()  # for `--format` and for files' names, the usual one first
+
+
+# The first reader to claim a file reads it, so the loosest layouts come last. What none claims is plain text.
+REGISTRY = (
+    Format("text", None, Writer(plain.write), ("txt", "text")),
+    Format("Markdown", None, Writer(markdown.write), ("md", "markdown")),
+    Format("earmark", JsonReader(native.claims, native.read), Writer(native.write), ("json",)),
+    Format("SRT", None, CueWriter(srt.write, srt.write_cue), ("srt",)),
+    Format(
+        "SRT or WebVTT",
+        CueReader(vtt.claims, vtt.read),
+        CueWriter(vtt.write, vtt.write_cue, vtt.HEADER),
+        ("vtt", "webvtt"),
+    ),
+    Format("ASS", CueReader(ass.claims, ass.read), CueWriter(ass.write), ("ass",)),
+    Format("TTML", CueReader(ttml.claims, ttml.read), CueWriter(ttml.write), ("ttml", "dfxp", "xml")),
+    Format("RTTM", TextReader(nist.claims_rttm, nist.read_rttm)),
+    Format("CTM", TextReader(nist.claims_ctm, nist.read_ctm), Writer(nist.write_ctm, needs_times=True), ("ctm",)),
+    Format(
+        "TextGrid", TextReader(textgrid.claims, textgrid.read), Writer(textgrid.write, needs_times=True), ("textgrid",)
+    ),
+    Format("STM", TextReader(nist.claims_stm, nist.read_stm)),
+    Format("CSV", TextReader(tables.claims, tables.read)),
+    Format("whisper.cpp", JsonReader(whisper_cpp.claims, whisper_cpp.read)),
+    Format("AWS", JsonReader(aws.claims, aws.read)),
+    Format("Azure", JsonReader(azure.claims, azure.read)),
+    Format("Deepgram", JsonReader(deepgram.claims, deepgram.read)),
+    Format("Speechmatics", JsonReader(speechmatics.claims, speechmatics.read)),
+    Format("Google", JsonReader(google.claims, google.read)),
+    Format("Rev", JsonReader(rev.claims, rev.read)),
+    Format("YouTube", JsonReader(youtube.claims, youtube.read)),
+    Format("AssemblyAI", JsonReader(assemblyai.claims, assemblyai.read)),
+    Format("Vosk", JsonReader(vosk.claims, vosk.read)),
+    Format("Whisper", JsonReader(whisper.claims, whisper.read)),
+)
+
+JSON_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, JsonReader)}
+CUE_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, CueReader)}
+TEXT_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, TextReader)}
+WRITERS = {each.names[0]: each.writer for each in REGISTRY if each.writer}
+USUAL_NAMES = {name: each.names[0] for each in REGISTRY for name in each.names}
