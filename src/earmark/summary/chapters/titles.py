@@ -99,9 +99,8 @@ class Titler:
                 parts = [begin, end - 1] if linked else list(range(begin, end))
                 terms = document.token_terms[parts].tolist()
                 nominal = all(self.heads[part] or self.tags[part] == "ADJ" for part in parts)
-                headed = self.nouns[begin if document.language.noun_first else end - 1] and (
-                    self.nouns[begin] or not linked
-                )
+                head = begin if document.language.noun_first else end - 1
+                headed = self.nouns[head] and (self.nouns[begin] or not linked)
                 if (
                     nominal
                     and headed
