@@ -1,14 +1,17 @@
 import io
 import os
 import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import av
 import numpy as np
+import psutil
 import pytest
 
-from earmark.audio import decoding
-from earmark.audio.decoding import RATE, open_recording, recording_of, stream_blocks
+from earmark.audio import decoding, store
+from earmark.audio.decoding import RATE, Recording, open_recording, recording_of, stream_blocks
 from earmark.errors import InputError
 from earmark.transcript import Transcript
 
@@ -72,7 +75,7 @@ def test_a_change_of_rate_in_the_middle(tmp_path):
 
 
 def test_a_long_recording_is_read_back_from_the_disk(recorded, monkeypatch):
-    monkeypatch.setattr(decoding, "_IN_MEMORY", 1000)
+    monkeypatch.setattr(store, "_IN_MEMORY", 1000)
     recording = recorded(tone(2.5))
     assert np.concatenate(list(recording.blocks(0.7))) == pytest.approx(tone(2.5), abs=1e-4)
     assert [len(recording.samples(*span)) for span in ((-1, 1), (2, 9), (9, 10), (2, 1))] == [RATE, RATE / 2, 0, 0]
@@ -84,10 +87,51 @@ def test_a_transcript_brings_its_open_recording(recorded):
     assert recorded(tone(2)).duration == 2
 
 
+@pytest.fixture
+def decoded(monkeypatch):
+    """The names of the files that are decoded, in order."""
+    names, decode = [], Recording._decode
+    monkeypatch.setattr(Recording, "_decode", lambda self: names.append(self.path.name) or decode(self))
+    return names
+
+
+def test_a_recording_is_decoded_and_analysed_once_and_only_when_read(recorded, decoded):
+    recording = recorded(tone(1))
+    assert decoded == []
+    assert recording.analysis(Recording.samples) is recording.analysis(Recording.samples)
+    assert recording.duration == 1
+    assert decoded == ["sound.wav"]
+
+
+@pytest.mark.parametrize("in_memory", [1000, 1 << 20])
+def test_many_recordings_hold_neither_samples_nor_files(recorded, monkeypatch, in_memory):
+    monkeypatch.setattr(store, "_IN_MEMORY", in_memory)
+    path, files = recorded(tone(10)).path, len(psutil.Process().open_files())
+    tracemalloc.start()
+    recordings = [open_recording(path) for _ in range(60)]
+    for recording in recordings:
+        recording.analysis(Recording.samples)
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 6 * (6 * 10 * RATE)  # each has 2 bytes a sample, and 4 in its analysis
+    assert len(psutil.Process().open_files()) <= files + 4
+    assert recordings[0].samples() == pytest.approx(tone(10), abs=1e-4)
+
+
+def test_a_recording_that_another_thread_is_reading_stays_decoded(recorded, decoded):
+    busy = recorded(tone(1), "busy.wav")
+    with ThreadPoolExecutor(1) as other:
+        other.submit(busy.samples).result()
+        idle = [recorded(tone(0.1), f"{n}.wav") for n in range(8)]
+        assert all(recording.duration for recording in idle)
+        other.submit(busy.samples).result()
+    assert decoded.count("busy.wav") == 1
+
+
 def test_past_the_longest_is_refused(recorded, monkeypatch):
     monkeypatch.setattr(decoding, "MAX_HOURS", 0.001)
     with pytest.raises(InputError, match="longer than"):
-        recorded(tone(21))
+        recorded(tone(21)).samples()
 
 
 @pytest.mark.parametrize(("content", "message"), [(None, "No such file"), (b"", "empty"), (b"hello" * 99, "not audio")])

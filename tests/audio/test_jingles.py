@@ -1,8 +1,12 @@
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 from factories import EXAMPLES
 
 from earmark.audio.decoding import RATE, Recording
+from earmark.audio.jingle_matcher import read_jingles
 from earmark.audio.jingles import JingleFinder, find_jingles, speechless
 from earmark.errors import InputError
 from earmark.training.music.synthesis import levelled_to, make_music
@@ -28,6 +32,14 @@ def test_each_airing_is_named_once(bulletin):
     assert len(spans) == 4
     np.testing.assert_allclose(times(spans, "jingle"), AIRINGS, atol=0.05)
     assert speechless(bulletin, spans, [JINGLE]) == spans
+
+
+def test_a_sample_that_has_been_read_is_not_read_again(bulletin, tmp_path):
+    copy = Path(shutil.copy(JINGLE, tmp_path))
+    jingles = read_jingles([copy])
+    copy.unlink()
+    spans = find_jingles(bulletin, jingles)
+    np.testing.assert_allclose(times(speechless(bulletin, spans, jingles), "jingle"), AIRINGS, atol=0.05)
 
 
 def test_without_a_sample_the_airings_are_music(bulletin):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earmark.audio.music import chance_stream
+from earmark.audio.music import probability_stream
 from earmark.speakers.clusters import best_path, cluster
 from earmark.speakers.embeddings import voiceprint_stream
 
@@ -38,7 +38,7 @@ def test_speakers_are_counted_whatever_they_share(count, turns, offset):
     assert sum(np.bincount(labels[truth == n]).max() for n in range(count)) > 0.98 * len(truth)
 
 
-@pytest.mark.parametrize("make", [voiceprint_stream, chance_stream])
+@pytest.mark.parametrize("make", [voiceprint_stream, probability_stream])
 @quick
 @given(cuts=st.lists(st.integers(0, 48000), max_size=8))
 def test_blocks_of_any_size_give_the_rows_of_a_whole_file(bulletin, make, cuts):

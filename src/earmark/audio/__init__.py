@@ -1,1 +1,1 @@
-"""The signal: decoding, speech, jingles, speakers and pitch. Import the module that you need."""
+"""The signal: decoding, speech, jingles and pitch. Import the module that you need."""

@@ -3,27 +3,27 @@
 import logging
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from os import PathLike
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 from threading import Lock
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar, cast
 from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 
 from earmark import progress
+from earmark.audio.store import SampleStore, keep, release
 from earmark.errors import InputError, OutputError
 from earmark.transcript import Transcript
 
 RATE = 16000
 MAX_HOURS = 24
 Samples = NDArray[np.float32]
+T = TypeVar("T")
 
-_IN_MEMORY = 64 << 20  # bytes, 35 minutes; the samples of a longer recording wait in a temporary file
 _GAP = (0.2, 600.0)  # seconds: a shorter jump of the time stamps is jitter, a longer one a clock that was reset
 # Formats whose content names other files or addresses.
 _LISTS = frozenset("concat dash hls image2 imf lavfi rtp rtsp sap sdp vobsub webm_dash_manifest".split())
@@ -45,29 +45,26 @@ log = logging.getLogger(__name__)
 
 
 class Recording:
-    """A file's sound, as 16-bit samples that are read back on request. Safe to share between threads."""
+    """A file's sound, decoded when it is first read. Safe to share between threads.
+
+    One that has long been idle gives up its samples and analyses, and works them out again if it is asked.
+    """
 
     def __init__(self, path: Path, channel: int | None = None) -> None:
-        self.path = path
-        self._lock = Lock()
-        self._store = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 - lives as long as the recording
-        weakref.finalize(self, self._store.close)
+        self.path = path.absolute()
+        self.name = str(path)  # for messages
+        self._channel = channel
+        self._length: int | None = None
+        self._decoded: Callable[[], SampleStore | None] = lambda: None
+        self._decoding = Lock()
+        self._analysing: dict[object, Lock] = {}
         with open_media(path) as container:
             self.channels: int = max(1, container.streams.best("audio").codec_context.channels)
-            expected = (container.duration or 0) / 1e6
-            for block in _decode(container, str(path), channel, gather=10.0):
-                self._keep(block)
-                if expected > 600:
-                    progress.report("Decoding", min(self._store.tell() / 2 / RATE, expected), expected)
-        self.length = self._store.tell() // 2  # in samples
 
-    def _keep(self, block: NDArray[np.int16]) -> None:
-        if self._store.tell() > MAX_HOURS * 3600 * RATE * 2:
-            raise InputError(f"{self.path} is longer than {MAX_HOURS} hours: cut it into parts")
-        try:
-            self._store.write(block.tobytes())
-        except OSError as error:
-            raise OutputError(f"no room to decode {self.path}: set TMPDIR to a folder with free space") from error
+    @property
+    def length(self) -> int:
+        """In samples."""
+        return self._store().length if self._length is None else self._length
 
     @property
     def duration(self) -> float:
@@ -75,11 +72,10 @@ class Recording:
 
     def samples(self, start: float = 0, end: float | None = None) -> Samples:
         """From `start` to `end` seconds, cut to the recording, between -1 and 1."""
-        first = min(max(0, round(start * RATE)), self.length)
-        stop = self.length if end is None else min(max(first, round(end * RATE)), self.length)
-        with self._lock:
-            self._store.seek(2 * first)
-            return _floats(np.frombuffer(self._store.read(2 * (stop - first)), np.int16))
+        store = self._store()
+        first = min(max(0, round(start * RATE)), store.length)
+        stop = store.length if end is None else min(max(first, round(end * RATE)), store.length)
+        return _floats(store.read(first, stop))
 
     def blocks(self, seconds: float) -> Iterator[Samples]:
         """The whole recording in order; the last block may be shorter."""
@@ -89,8 +85,43 @@ class Recording:
     def channel(self, index: int) -> "Recording":
         """One channel alone, counted from 0. It is decoded anew, so keep the result."""
         if not 0 <= index < self.channels:
-            raise InputError(f"{self.path} has no channel {index + 1}, only {self.channels}")
+            raise InputError(f"{self.name} has no channel {index + 1}, only {self.channels}")
         return self if self.channels == 1 else Recording(self.path, index)
+
+    def analysis(self, analyse: Callable[["Recording"], T]) -> T:
+        """What `analyse` makes of this recording, such as its pitch: worked out once, whichever stage asks first."""
+        store = self._store()
+        with self._analysing.setdefault(analyse, Lock()):
+            if analyse not in store.analyses:
+                store.analyses[analyse] = analyse(self)
+            return cast(T, store.analyses[analyse])
+
+    def _store(self) -> SampleStore:
+        with self._decoding:
+            store = self._decoded()
+            if store is None:
+                store = self._decode()
+                keep(store)
+                self._decoded, self._length = weakref.ref(store), store.length
+                weakref.finalize(self, release, self._decoded)
+            store.touch()
+            return store
+
+    def _decode(self) -> SampleStore:
+        store = SampleStore()
+        with open_media(self.path) as container:
+            expected = (container.duration or 0) / 1e6
+            for block in _decode(container, self.name, self._channel, gather=10.0):
+                if store.length > MAX_HOURS * 3600 * RATE:
+                    raise InputError(f"{self.name} is longer than {MAX_HOURS} hours: cut it into parts")
+                try:
+                    store.append(block)
+                except OSError as error:
+                    advice = "set TMPDIR to a folder with free space"
+                    raise OutputError(f"no room to decode {self.name}: {advice}") from error
+                if expected > 600:
+                    progress.report("Decoding", min(store.length / RATE, expected), expected)
+        return store
 
 
 def open_recording(path: str | PathLike[str]) -> Recording:

@@ -8,8 +8,8 @@ import numpy as np
 
 from earmark import progress
 from earmark.audio.decoding import Recording, Samples
-from earmark.audio.jingle_matcher import Matcher, detail_stream, read_sample
-from earmark.audio.music import SHORTEST, MusicFinder, chance_stream, speech_in
+from earmark.audio.jingle_matcher import Jingle, Matcher, detail_stream, read_jingles
+from earmark.audio.music import SHORTEST, MusicFinder, probability_stream, speech_in
 from earmark.audio.spectra import STEP
 from earmark.audio.vad import runs, without
 from earmark.transcript import Span
@@ -21,9 +21,11 @@ _REMEMBERED = 256  # spans
 class JingleFinder:
     """Feed it blocks of samples; it returns each jingle and each piece of music shortly after it has ended."""
 
-    def __init__(self, samples: Sequence[Path] = ()) -> None:
-        self._matchers = [Matcher(path) for path in dict.fromkeys(map(Path, samples))]
-        self._chances, self._details, self._music = chance_stream(), detail_stream(), MusicFinder()
+    def __init__(self, samples: Sequence[Path | Jingle] = ()) -> None:
+        self._matchers = [Matcher(jingle) for jingle in read_jingles(samples)]
+        self._probabilities = probability_stream()
+        self._details = detail_stream()
+        self._music = MusicFinder()
         self._waiting: list[Span] = []  # music that may yet turn out to be a known jingle
         self._pieces: deque[Span] = deque(maxlen=_REMEMBERED)
         self._airings: deque[Span] = deque(maxlen=_REMEMBERED)
@@ -31,19 +33,18 @@ class JingleFinder:
     def feed(self, block: Samples) -> list[Span]:
         details = self._details.feed(block if self._matchers else block[:0])
         airings = [span for matcher in self._matchers for span in matcher.feed(details)]
-        return self._settled(airings, self._music.feed(self._chances.feed(block)))
+        return self._settled(airings, self._music.feed(self._probabilities.feed(block)))
 
     def close(self) -> list[Span]:
         """What was still playing, or undecided, when the sound ended."""
         details = self._details.close()
         airings = [span for matcher in self._matchers for span in matcher.feed(details) + matcher.close()]
-        return self._settled(airings, self._music.feed(self._chances.close()) + self._music.close())
+        return self._settled(airings, self._music.feed(self._probabilities.close()) + self._music.close())
 
     def is_music(self, start: float, end: float) -> bool:
         """Whether this stretch of what has been heard lies in music that nobody speaks over."""
-        return any(
-            piece and piece.start <= start and end <= piece.end for piece in (*self._pieces, self._music.playing)
-        )
+        pieces = (*self._pieces, self._music.playing)
+        return any(piece and piece.start <= start and end <= piece.end for piece in pieces)
 
     def _settled(self, airings: list[Span], pieces: list[Span]) -> list[Span]:
         known = [*self._airings, *airings]
@@ -57,7 +58,7 @@ class JingleFinder:
         return sorted(span._replace(start=max(0.0, span.start)) for span in airings + music)
 
 
-def find_jingles(recording: Recording, samples: Sequence[Path] = ()) -> list[Span]:
+def find_jingles(recording: Recording, samples: Sequence[Path | Jingle] = ()) -> list[Span]:
     """In order of time: each airing of a sample, named after its file, and "music" where nobody speaks over it."""
     finder, found = JingleFinder(samples), []
     for number, block in enumerate(recording.blocks(_BLOCK), 1):
@@ -66,9 +67,9 @@ def find_jingles(recording: Recording, samples: Sequence[Path] = ()) -> list[Spa
     return sorted(span._replace(end=min(span.end, recording.duration)) for span in found + finder.close())
 
 
-def speechless(recording: Recording, spans: Sequence[Span], samples: Sequence[Path] = ()) -> list[Span]:
+def speechless(recording: Recording, spans: Sequence[Span], samples: Sequence[Path | Jingle] = ()) -> list[Span]:
     """What need not be recognised: the spans, less any speech over a jingle that is not part of the jingle itself."""
-    own = {Path(path).stem: speech_in(read_sample(Path(path))) for path in samples}
+    own = {jingle.name: speech_in(jingle.samples) for jingle in read_jingles(samples)}
     result = []
     for span in spans:
         if span.label not in own:
@@ -77,5 +78,6 @@ def speechless(recording: Recording, spans: Sequence[Span], samples: Sequence[Pa
         spoken, sung = speech_in(recording.samples(span.start, span.end)), own[span.label]
         shared = min(len(spoken), len(sung))
         spoken[:shared] &= ~sung[:shared]
-        result += without([span], [Span(span.start + a * STEP, span.start + b * STEP) for a, b in runs(spoken)])
+        speech = [Span(span.start + first * STEP, span.start + stop * STEP) for first, stop in runs(spoken)]
+        result += without([span], speech)
     return result

@@ -53,24 +53,24 @@ def features(samples: Samples) -> Floats:
     return np.concatenate(columns, axis=1)
 
 
-def _chances(network: Network, samples: Samples) -> Floats:
+def _probabilities(network: Network, samples: Samples) -> Floats:
     return sigmoid(network(features(samples)))
 
 
-def chance_stream() -> Stepper:
+def probability_stream() -> Stepper:
     """Each row is the probability of speech and that of music."""
     network = load_network(SHIPPED)
-    return Stepper(partial(_chances, network), network.reach + _FEATURE_REACH, 2)
+    return Stepper(partial(_probabilities, network), network.reach + _FEATURE_REACH, 2)
 
 
 def speech_in(samples: Samples) -> NDArray[np.bool_]:
     """For each step of a short sound, whether there is speech in it or right beside it."""
-    chances = np.concatenate(list(chance_stream().over([samples])))
-    return moving_mean(np.asarray(chances[:, 0] > _SPEECH, np.float32), round(_MARGIN / STEP)) > 0
+    probabilities = np.concatenate(list(probability_stream().over([samples])))
+    return moving_mean(np.asarray(probabilities[:, 0] > _SPEECH, np.float32), round(_MARGIN / STEP)) > 0
 
 
 class MusicFinder:
-    """Turns the rows of `chance_stream` into spans."""
+    """Turns the rows of `probability_stream` into spans."""
 
     def __init__(self) -> None:
         self._steps = 0
@@ -84,10 +84,10 @@ class MusicFinder:
         piece = self._piece
         return piece if piece and piece.end - piece.start >= SHORTEST and self._sure >= SHORTEST / 2 else None
 
-    def feed(self, chances: Floats) -> list[Span]:
+    def feed(self, probabilities: Floats) -> list[Span]:
         """The pieces that have ended."""
         found = []
-        for speech, music in chances.tolist():
+        for speech, music in probabilities.tolist():
             now = self._steps * STEP
             self._steps += 1
             if speech > _SPEECH:

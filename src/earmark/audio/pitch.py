@@ -7,7 +7,6 @@ as it is on the telephone.
 
 from functools import cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -47,9 +46,6 @@ class Contours(NamedTuple):
     start: float = 0.0
 
 
-_known: WeakKeyDictionary[Recording, Contours] = WeakKeyDictionary()
-
-
 def contours_of(samples: Samples, start: float = 0.0) -> Contours:
     """The contours of 16 kHz samples, the first of which is at `start` seconds."""
     count = -(-len(samples) // _HOP)
@@ -66,9 +62,11 @@ def contours_of(samples: Samples, start: float = 0.0) -> Contours:
 
 
 def recording_contours(recording: Recording) -> Contours:
-    """The contours of a whole recording, worked out a minute at a time and kept while the recording lives."""
-    if recording in _known:
-        return _known[recording]
+    """The contours of a whole recording, which keeps them."""
+    return recording.analysis(_track)
+
+
+def _track(recording: Recording) -> Contours:
     pitch, energy = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)]
     for start in range(0, int(np.ceil(recording.duration)), _BLOCK):
         margin = min(start, _MARGIN)
@@ -79,7 +77,7 @@ def recording_contours(recording: Recording) -> Contours:
         progress.report("Tracking pitch", min(start + _BLOCK, recording.duration), recording.duration)
     contours = Contours(np.concatenate(pitch), np.concatenate(energy))
     contours.pitch.flags.writeable = contours.energy.flags.writeable = False  # the stages share them
-    return _known.setdefault(recording, contours)
+    return contours
 
 
 def _energy(samples: Samples, count: int) -> Frames:

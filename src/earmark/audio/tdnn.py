@@ -1,4 +1,4 @@
-"""The small time-delay networks that hear voices and music, run with numpy."""
+"""The small time-delay networks that embed voices and detect music, run with numpy."""
 
 from functools import cache
 from pathlib import Path

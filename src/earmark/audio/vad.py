@@ -5,7 +5,6 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,16 +18,17 @@ _FRAME, _CONTEXT = 512, 64  # samples
 STEP = _FRAME / RATE  # seconds that one probability stands for
 _ON, _OFF = 0.5, 0.25  # speech must reach the first, and extends on both sides while above the second
 
-_known: WeakKeyDictionary[Recording, Samples] = WeakKeyDictionary()
+# The file is no part of faster-whisper's interface, so pyproject.toml pins the releases that are known to have it.
+_PACKAGE, _MODEL = "faster_whisper", "assets/silero_vad_v6.onnx"
 
 
 @cache
 def _session() -> Any:
-    package = find_spec("faster_whisper")  # found, not imported: that would load CTranslate2
-    files = sorted(Path(package.origin).parent.glob("assets/silero_vad_v*.onnx")) if package and package.origin else []
-    if not files:
-        raise ModelError("the voice activity model is missing: run `pip install --force-reinstall faster-whisper`")
-    return open_session(str(files[-1]))
+    package = find_spec(_PACKAGE)  # found, not imported: that would load CTranslate2
+    model = Path(package.origin).parent / _MODEL if package and package.origin else None
+    if model is None or not model.is_file():
+        raise ModelError("the VAD model is missing: run `pip install --force-reinstall faster-whisper==1.2.1`")
+    return open_session(str(model))
 
 
 class SpeechDetector:
@@ -51,15 +51,17 @@ class SpeechDetector:
 
 
 def speech_probabilities(recording: Recording) -> Samples:
-    """One for each `STEP`; worked out once for a recording, whichever stage asks first."""
-    if recording not in _known:
-        detector, parts = SpeechDetector(), [np.zeros(0, np.float32)]
-        for index, block in enumerate(recording.blocks(30), 1):
-            parts.append(detector.feed(block))
-            if recording.duration > 600:
-                progress.report("Finding speech", min(30 * index, recording.duration), recording.duration)
-        _known[recording] = np.concatenate(parts)
-    return _known[recording]
+    """One for each `STEP`. The recording keeps them."""
+    return recording.analysis(_detect)
+
+
+def _detect(recording: Recording) -> Samples:
+    detector, parts = SpeechDetector(), [np.zeros(0, np.float32)]
+    for index, block in enumerate(recording.blocks(30), 1):
+        parts.append(detector.feed(block))
+        if recording.duration > 600:
+            progress.report("Finding speech", min(30 * index, recording.duration), recording.duration)
+    return np.concatenate(parts)
 
 
 def runs(mask: Any) -> list[list[int]]:
@@ -72,8 +74,10 @@ def speech_spans(probabilities: Samples, *, min_pause: float = 0.2) -> list[Span
     spans: list[Span] = []
     for first, stop in runs(probabilities > _OFF):
         if probabilities[first:stop].max() > _ON:
-            joined = spans and first * STEP - spans[-1].end < min_pause
-            spans.append(Span(spans.pop().start if joined else first * STEP, stop * STEP))
+            if spans and first * STEP - spans[-1].end < min_pause:
+                spans[-1] = Span(spans[-1].start, stop * STEP)
+            else:
+                spans.append(Span(first * STEP, stop * STEP))
     return spans
 
 

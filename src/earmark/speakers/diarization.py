@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from os import PathLike
 
@@ -12,9 +13,11 @@ from earmark.audio.decoding import Recording, Samples
 from earmark.audio.spectra import STEP, STEP_SAMPLES, Floats, Stepper
 from earmark.errors import InputError
 from earmark.speakers.clusters import Labels, best_path, cluster
+from earmark.speakers.diarizer import Diarizer
 from earmark.speakers.embeddings import smoothing_of, speaker_count, voiceprint_stream
 from earmark.speakers.tracker import SpeakerTracker
-from earmark.transcript import Mark, Transcript, Word
+from earmark.speakers.turns import assign_speakers
+from earmark.transcript import Mark, Span, Transcript, Word
 
 __all__ = ["SpeakerTracker", "check_speakers", "label_speakers"]
 
@@ -27,18 +30,47 @@ _UNMARKED = 0.35  # where the transcript has no sentences to go by
 log = logging.getLogger(__name__)
 
 
-def check_speakers(
+@dataclass(frozen=True)
+class VoiceDiarizer:
+    """Clusters the words' embeddings."""
+
+    count: int | None = None
+    model: str | PathLike[str] | None = None
+
+    def turns(self, recording: Recording, words: Sequence[Word]) -> list[Span]:
+        if self.count == 1:
+            return turns_over(words, np.zeros(len(words), np.intp))
+        prints = word_sums(words, recording, voiceprint_stream(self.model))
+        return turns_over(words, cluster(prints, change_costs(words), self.count, smoothing_of(self.model)))
+
+
+@dataclass(frozen=True)
+class ChannelDiarizer:
+    """Each channel is a speaker."""
+
+    fallback: Diarizer  # for channels that all hold the same sound
+
+    def turns(self, recording: Recording, words: Sequence[Word]) -> list[Span]:
+        labels = _by_channel(words, recording)
+        return self.fallback.turns(recording, words) if labels is None else turns_over(words, labels)
+
+
+def choose_diarizer(
     recording: Recording, *, speakers: int | str = "auto", speaker_model: str | PathLike[str] | None = None
-) -> None:
-    """Refuse at once what `label_speakers` would refuse only after the words have been recognised."""
+) -> Diarizer:
+    """`speakers` is their number, "auto" or "channels". What cannot work is refused here, before any long work."""
+    voiceprint_stream(speaker_model)
     if speakers != "channels":
-        speaker_count(speakers)
-        voiceprint_stream(speaker_model)
-    elif not 2 <= recording.channels <= MAX_CHANNELS:
+        return VoiceDiarizer(speaker_count(speakers), speaker_model)
+    if not 2 <= recording.channels <= MAX_CHANNELS:
         raise InputError(
-            f"--speakers channels needs 2 to {MAX_CHANNELS} channels and {recording.path} has {recording.channels}:"
+            f"--speakers channels needs 2 to {MAX_CHANNELS} channels and {recording.name} has {recording.channels}:"
             " use --speakers auto"
         )
+    return ChannelDiarizer(VoiceDiarizer(None, speaker_model))
+
+
+check_speakers = choose_diarizer
 
 
 def label_speakers(
@@ -48,25 +80,26 @@ def label_speakers(
     speakers: int | str = "auto",
     speaker_model: str | PathLike[str] | None = None,
 ) -> Transcript:
-    """Name each word's speaker S1, S2... in order of appearance. `speakers` is their number, "auto" or "channels"."""
-    words = transcript.words
-    if not words:
+    """Name each word's speaker S1, S2... in order of appearance, and cut segments where the speaker changes."""
+    if not transcript.words:
         return transcript
     if not transcript.timed:
         raise InputError("speakers need the words' times: give the transcript its recording with --audio")
-    labels = None
-    if speakers == "channels":
-        check_speakers(recording, speakers=speakers)
-        labels, speakers = _by_channel(words, recording), "auto"
-    if labels is None:
-        count = speaker_count(speakers)
-        if count == 1:
-            labels = np.zeros(len(words), np.intp)
+    diarizer = choose_diarizer(recording, speakers=speakers, speaker_model=speaker_model)
+    return assign_speakers(transcript, diarizer.turns(recording, transcript.words))
+
+
+def turns_over(words: Sequence[Word], labels: Labels) -> list[Span]:
+    """A turn for each run of words with one label."""
+    names: dict[int, str] = {}
+    turns: list[Span] = []
+    for word, label in zip(words, labels.tolist(), strict=True):
+        name = names.setdefault(label, f"S{len(names) + 1}")
+        if turns and turns[-1].label == name:
+            turns[-1] = turns[-1]._replace(end=max(turns[-1].end, word.end or 0))
         else:
-            prints = word_sums(words, recording, voiceprint_stream(speaker_model))
-            labels = cluster(prints, change_costs(words), count, smoothing_of(speaker_model))
-    names = {label: f"S{number}" for number, label in enumerate(dict.fromkeys(labels.tolist()), 1)}
-    return transcript.with_words(w._replace(speaker=names[n]) for w, n in zip(words, labels.tolist(), strict=True))
+            turns.append(Span(word.start or 0, word.end or 0, name))
+    return turns
 
 
 def change_costs(words: Sequence[Word]) -> Floats:
@@ -114,6 +147,6 @@ def _by_channel(words: Sequence[Word], recording: Recording) -> Labels | None:
     behind = np.maximum(decibels - decibels.max(axis=1, keepdims=True), -12)
     labels = best_path(np.asarray(behind * seconds / 3, np.float32), change_costs(words))
     if labels.min() == labels.max():
-        log.warning("%s: the channels do not hold separate speakers, so the voices are told apart", recording.path)
+        log.warning("%s: the channels do not hold separate speakers, so the voices are told apart", recording.name)
         return None
     return labels

@@ -1,4 +1,4 @@
-"""The trainable twin of `audio.network`, and the loop that fits it. The music detector is trained with it too."""
+"""The trainable twin of `audio.tdnn`, and the loop that fits it. The music detector is trained with it too."""
 
 import logging
 from collections.abc import Callable, Sequence
