@@ -24,7 +24,7 @@ class LiveCaptioner:
         self.settings = Settings.of(options, LIVE)
         self._on_words = on_words
         self._marks = PunctuationStream(self.settings)
-        self._cues = CueStream(self.settings.language, **vars(self.settings.subtitles))
+        self._cues = CueStream(self.settings.language, self.settings.subtitles)
         self._listener: Listener | None = None
         self._started = False
 
@@ -75,7 +75,7 @@ class LiveCaptioner:
         if not words:
             return []
         if not self._started:  # only now is the language sure to be known
-            self._cues, self._started = CueStream(self.language, **vars(self.settings.subtitles)), True
+            self._cues, self._started = CueStream(self.language, self.settings.subtitles), True
         if self._on_words:
             self._on_words(words)
         return self._cues.feed(words)
