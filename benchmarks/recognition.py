@@ -20,12 +20,13 @@ from common import COMMAND, cpu_seconds, print_table, process_cost, read_corpus
 
 import earmark
 from earmark._base.runtime import thread_count
+from earmark._base.store import prepared
 from earmark.audio.decoding import RATE, open_recording
 from earmark.languages.tokens import split_words
 from earmark.recognition import load_recognizer, recognize
 from earmark.recognition.alignment import carry_times
-from earmark.recognition.whisper.cache import prepared
-from earmark.recognition.whisper.sources import source_of
+from earmark.recognition.registry import source_of
+from earmark.recognition.whisper.loading import CTRANSLATE
 from earmark.scoring.alignment import align_words
 from earmark.scoring.words import WordCounts, score_words
 
@@ -76,7 +77,7 @@ def error_rate(text, words):
 
 def side_by_side(model, audio, work):
     """Each job's cost and words. Whole processes, start-up included, with the models converted beforehand."""
-    folder = prepared(source_of(model), "ctranslate2")
+    folder = prepared(source_of(model), CTRANSLATE)
     prepared(source_of(model), "onnx")
     ours = process_cost([*COMMAND, "run", audio, "-m", model, "-d", work / "out"])
     jobs = {"earmark run": (ours, earmark.load(work / "out" / f"{audio.stem}.json").words)}

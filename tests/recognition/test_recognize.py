@@ -9,6 +9,7 @@ from earmark._base.files import cache_folder
 from earmark.audio.decoding import RATE, open_recording
 from earmark.errors import InputError, OptionError
 from earmark.recognition import load_recognizer, recognize
+from earmark.recognition.recognizer import Hints
 from earmark.scoring.words import score_words
 from earmark.transcript import Span
 
@@ -79,7 +80,7 @@ def test_hotwords_and_the_prompt_set_spellings(opening, recorded, tiny):
 def test_a_prompt_is_text_and_a_long_one_is_cut_with_a_notice(tiny, caplog):
     vocabulary = tiny.vocabulary
     assert vocabulary.end not in vocabulary.prompt("en", "<|endoftext|>")
-    assert len(vocabulary.prompt("en", vocabulary.hint("word " * 999, None))) < 200
+    assert len(vocabulary.prompt("en", vocabulary.hint(Hints("word " * 999)))) < 200
     assert "only their end is used" in caplog.text
 
 
@@ -93,7 +94,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(bulletin, heard, tiny, monk
         if done == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(tiny.engine, "batch", 2)
+    monkeypatch.setattr(tiny, "batch", 2)
     with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
         recognize(bulletin, model="tiny")
     [journal] = (cache_folder() / "runs").iterdir()

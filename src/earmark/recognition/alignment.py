@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 
+from earmark._base.arrays import numbered
 from earmark.audio.decoding import Recording
 from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, word_key
@@ -30,10 +31,10 @@ def align(transcript: Transcript, recording: Recording, *, model: str | Path = D
     words = carry_times(transcript.words, heard.words, recording.duration)
     if words is None:
         raise InputError(f"the text is not what is said in {recording.path}: check the two files and the language")
-    segments = [
-        old._replace(start=(new := segment_over(words, old.first, old.stop)).start, end=new.end)
-        for old in transcript.segments
-    ]
+    segments = []
+    for segment in transcript.segments:
+        timed = segment_over(words, segment.first, segment.stop)
+        segments.append(segment._replace(start=timed.start, end=timed.end))
     language = transcript.language or heard.language
     return replace(transcript, words=tuple(words), segments=tuple(segments), language=language, audio=recording.path)
 
@@ -42,8 +43,8 @@ def carry_times(words: Sequence[Word], heard: Sequence[Word], duration: float) -
     """The words with the times of those heard, or None if the two have too little in common."""
     units = [(index, text) for index, word in enumerate(words) for text in _units(word.text)]
     wanted = [Word(text) for _, text in units]
-    numbers: dict[str, int] = {}
-    ours, theirs = ([numbers.setdefault(key, len(numbers)) for key in _keys(side)] for side in (wanted, heard))
+    numbers = numbered(_keys(wanted) + _keys(heard))[0].tolist()
+    ours, theirs = numbers[: len(wanted)], numbers[len(wanted) :]
     breaks = [True, *(a != b and words[a].ends_sentence for (a, _), (b, _) in pairwise(units)), True]
     blocks = list(equal_runs(ours, theirs, breaks))
     if not heard or sum(size for _, _, size in blocks if size > 1) < _LEAST_FOUND * (min(len(ours), len(theirs)) - 3):

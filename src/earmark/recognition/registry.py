@@ -1,63 +1,44 @@
-"""Loading a model once a process, into the engine that suits it and the machine."""
+"""From a model's name to its recogniser, loaded once a process."""
 
-import logging
-import shutil
+import re
 from functools import cache
 from pathlib import Path
 from threading import Lock
 
-import numpy as np
-
-from earmark.audio.decoding import RATE
-from earmark.errors import ModelError
-from earmark.recognition.whisper.cache import name_of, prepared
-from earmark.recognition.whisper.onnx_engine import OnnxEngine
-from earmark.recognition.whisper.recognizer import Recognizer
-from earmark.recognition.whisper.sources import is_converted, source_of
-from earmark.recognition.whisper.vocabulary import Vocabulary
+from earmark._base.store import name_of
+from earmark.errors import OptionError
+from earmark.recognition.recognizer import Recognizer
+from earmark.recognition.whisper.loading import load_whisper
 from earmark.settings.recognition import DEFAULT_MODEL
 
+SIZES = "tiny tiny.en base base.en small small.en medium medium.en large-v2 large-v3 large-v3-turbo".split()
+_OTHER_NAMES = {"large": "large-v3", "turbo": "large-v3-turbo"}
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
 _loading = Lock()
-log = logging.getLogger(__name__)
 
 
-def load_recognizer(model: str | Path = DEFAULT_MODEL) -> Recognizer:
+def source_of(model: str | Path) -> str | Path:
+    """A hub name or a folder. A size is a size even beside a folder of that name, which `./small` reaches."""
+    name = _OTHER_NAMES.get(str(model).lower(), str(model).lower())
+    if isinstance(model, str) and name in SIZES:
+        return f"openai/whisper-{name}"
+    if str(model) and (folder := Path(model).expanduser()).is_dir():
+        return folder.resolve()
+    if isinstance(model, str) and _HUB_NAME.fullmatch(model) and not Path(model).exists():
+        return model
+    raise OptionError(f"the model '{model}' is not a folder, a hub name (owner/name) or a size ({', '.join(SIZES)})")
+
+
+def load_recognizer(model: str | Path | Recognizer = DEFAULT_MODEL) -> Recognizer:
     """A size, a hub name or a folder. It is downloaded and converted once, and loaded once a process."""
+    if not isinstance(model, str | Path):
+        return model
     source = source_of(model)
     with _loading:
         return _load(source, name_of(source))
 
 
 @cache
-def _load(source: str | Path, name: str) -> Recognizer:
-    if _has_gpu():
-        folder = prepared(source, "ctranslate2")
-        try:
-            recognizer = _open(name, folder, "cuda")
-            recognizer.engine.encode(np.zeros(RATE, np.float32))  # CUDA's libraries load on first use
-        except RuntimeError as error:
-            log.warning("the GPU cannot be used, so the CPU is: %s", error)
-        else:
-            return recognizer
-    return _open(name, prepared(source, "onnx"), "cpu")
-
-
-def _has_gpu() -> bool:
-    if not shutil.which("nvidia-smi"):  # comes with the driver; spares other machines the import
-        return False
-    import ctranslate2
-
-    return bool(ctranslate2.get_cuda_device_count())
-
-
-def _open(name: str, folder: Path, device: str) -> Recognizer:
-    try:
-        vocabulary = Vocabulary(folder)
-        if not is_converted(folder):
-            return Recognizer(name, vocabulary, OnnxEngine(folder, vocabulary))
-        from earmark.recognition.whisper.ctranslate_engine import CTranslateEngine
-
-        return Recognizer(name, vocabulary, CTranslateEngine(folder, vocabulary, device))
-    except (RuntimeError, ValueError, KeyError, OSError) as error:
-        cause = " ".join(str(error).split())
-        raise ModelError(f"cannot load {folder} as a Whisper model ({cause}): copy or download it again") from error
+def _load(source: str | Path, _version: str) -> Recognizer:
+    return load_whisper(source)

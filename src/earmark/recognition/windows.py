@@ -1,4 +1,4 @@
-"""Packing a recording's speech into the 30 s that Whisper reads at a time."""
+"""Packing a recording's speech into the windows that a recogniser reads."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,9 +7,9 @@ import numpy as np
 
 from earmark.audio.decoding import Recording, Samples
 from earmark.audio.vad import STEP, runs, speech_spans
+from earmark.recognition.recognizer import Clip
 from earmark.transcript import Span, Word
 
-LONGEST = 29.5  # seconds: a little silence at the end tells Whisper that the last sentence is whole
 _CHOICE = int(7 / STEP)  # a window ends at the best pause in its last seconds
 _MARGIN = round(0.25 / STEP)  # kept on each side of speech, so longer pauses shrink to twice this
 _MISSED = 1.0  # seconds of speech without a word
@@ -20,11 +20,10 @@ class Window(NamedTuple):
 
     pieces: tuple[Span, ...]
 
-    def samples(self, recording: Recording) -> Samples:
-        return np.concatenate([recording.samples(piece.start, piece.end) for piece in self.pieces])
-
-    def speech(self, probabilities: Samples) -> Samples:
-        return np.concatenate([probabilities[steps_of(piece)] for piece in self.pieces])
+    def clip(self, recording: Recording, probabilities: Samples) -> Clip:
+        samples = [recording.samples(piece.start, piece.end) for piece in self.pieces]
+        speech = [probabilities[steps_of(piece)] for piece in self.pieces]
+        return Clip(np.concatenate(samples), np.concatenate(speech))
 
     def missed(self, words: Sequence[Word], probabilities: Samples) -> list[Span]:
         """The stretches between placed words that hold too much speech to be pauses."""
@@ -55,7 +54,7 @@ def steps_of(span: Span) -> slice:
     return slice(max(0, round(span.start / STEP)), max(0, round(span.end / STEP)))
 
 
-def pack(probabilities: Samples, skip: Sequence[Span] = (), longest: float = LONGEST) -> list[Window]:
+def pack(probabilities: Samples, skip: Sequence[Span] = (), longest: float = 29.5) -> list[Window]:
     """Windows over all the speech outside `skip`, given its probability in each step."""
     kept = np.zeros(len(probabilities), bool)
     for span in speech_spans(probabilities):

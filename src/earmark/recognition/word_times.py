@@ -1,7 +1,9 @@
-"""Word times, from where the decoder looked, trimmed to the pauses in the signal."""
+"""From timed pieces of text to words, trimmed to the pauses in the signal."""
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,14 +11,11 @@ from numpy.typing import NDArray
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.vad import STEP, runs
 from earmark.languages.tokens import split_words
-from earmark.recognition.whisper.engine import FRAME, Decoded
-from earmark.recognition.whisper.features import HOP
+from earmark.recognition.mel import HOP
+from earmark.recognition.recognizer import Clip
 from earmark.transcript import Word
 
 Times = NDArray[np.float64]
-_LAG = 0.06  # seconds by which the decoder's attention runs ahead of the sound
-_REACH = 1.0  # a token lies within this many seconds of its strongest attention
-_FAINT = 0.1  # attention below this share of a token's usual peak says nothing
 _PAUSE = 0.06  # the shortest silence that counts
 _CLOSURE = 0.12  # a silence up to this long may be a consonant inside a word
 _NEAR = 0.05  # how far such a silence may lie from the boundary that takes it; a longer one reaches further
@@ -24,51 +23,51 @@ _SLACK = 0.4  # how far a word may grow towards a pause, or towards the next wor
 _SHORTEST = 0.02
 
 
-def timed_words(
-    decoded: Decoded, pieces: Sequence[tuple[str, int, int]], samples: Samples, speech: Samples
-) -> list[Word]:
-    """`pieces` are the tokens' texts, and `speech` is the voice activity of the samples."""
-    text = "".join(piece for piece, _, _ in pieces)
+class Piece(NamedTuple):
+    """A token, or the few that spell one character."""
+
+    text: str
+    start: float
+    end: float
+    probability: float
+
+
+class _Letter(NamedTuple):
+    start: float
+    end: float
+    piece: int
+
+
+def timed_words(pieces: Sequence[Piece], clip: Clip) -> list[Word]:
+    """The words that the pieces spell, timed from the start of the clip."""
+    text = "".join(piece.text for piece in pieces)
     if not any(map(str.isalnum, text)):
         return []
-    words = split_words(text)
-    attention = decoded.attention[:, : max(1, round(len(samples) / RATE / FRAME))].copy()
-    # The close takes what no token really looked at, so that missed speech shows.
-    attention[-1] += _FAINT * np.median(attention.max(axis=1))
-    tokens = token_times(attention) + _LAG
-    letters: list[tuple[float, float, int, int]] = []  # one token may spell several Chinese characters
-    for piece, first, stop in pieces:
-        start, length = tokens[first, 0], tokens[stop - 1, 1] - tokens[first, 0]
-        edges = [start + length * index / max(1, len(piece)) for index in range(len(piece) + 1)]
-        letters += [(low, high, first, stop) for low, high in pairwise(edges)]
+    words, letters = split_words(text), _letters(pieces)
     times, confidences, cursor = [], [], 0
     for word in words:
         at = text.index(word.text, cursor)
         cursor = at + len(word.text)
-        lead = text[at - 1 : at] == " " and letters[at - 1][2] == letters[at][2]  # a space takes no time
-        times.append((letters[at - lead][0], letters[cursor - 1][1]))
-        confidences.append(round(float(decoded.probabilities[letters[at][2] : letters[cursor - 1][3]].mean()), 3))
-    trimmed = trim(np.array(times), pauses(samples, speech), len(samples) / RATE).tolist()
+        first, last = letters[at], letters[cursor - 1]
+        if text[at - 1 : at] == " " and letters[at - 1].piece == first.piece:  # a space takes no time
+            first = letters[at - 1]
+        times.append((first.start, last.end))
+        confidences.append(fmean(piece.probability for piece in pieces[first.piece : last.piece + 1]))
+    trimmed = trim(np.array(times), pauses(clip.samples, clip.speech), clip.duration).tolist()
     return [
-        word._replace(start=round(start, 3), end=round(end, 3), confidence=confidence)
+        word._replace(start=round(start, 3), end=round(end, 3), confidence=round(confidence, 3))
         for word, (start, end), confidence in zip(words, trimmed, confidences, strict=True)
     ]
 
 
-def token_times(attention: Samples) -> Times:
-    """The start and end of each row: the frames are shared out in order, so that the rows get the most attention."""
-    sums = np.pad(np.cumsum(attention, axis=1), ((0, 0), (1, 0)))
-    best, entries = np.zeros(sums.shape[1]), []
-    for row in sums:
-        entries.append(best - row)
-        best = np.maximum.accumulate(entries[-1]) + row
-    edges = [attention.shape[1]]
-    for entry in reversed(entries):
-        edges.append(int(entry[: edges[-1] + 1].argmax()))
-    spans = np.array(list(pairwise(reversed(edges))))
-    peaks = [a + row[a:b].argmax() if a < b else a for row, (a, b) in zip(attention, spans, strict=True)]
-    centres = np.array(peaks)[:, None] * FRAME
-    return np.asarray(np.clip(spans * FRAME, centres - _REACH, centres + _REACH))
+def _letters(pieces: Sequence[Piece]) -> list[_Letter]:
+    """A piece's time is shared among its letters, since one token may spell several Chinese characters."""
+    letters = []
+    for index, piece in enumerate(pieces):
+        share = (piece.end - piece.start) / max(1, len(piece.text))
+        edges = [piece.start + share * count for count in range(len(piece.text) + 1)]
+        letters += [_Letter(start, end, index) for start, end in pairwise(edges)]
+    return letters
 
 
 def pauses(samples: Samples, speech: Samples) -> list[tuple[float, float]]:

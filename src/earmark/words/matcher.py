@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from earmark._base.arrays import Array
+
 Run = tuple[int, int, int]  # where it starts in the text and in what was heard, and its length
 _ANCHOR = 6  # words in a row that do not match by chance
 _CLOSE_LOOK = 25_000_000  # the most pairs of words between two anchors that are all compared
@@ -61,7 +63,8 @@ def _longest_rising(pairs: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     tops: list[int] = []
     piles = []
     for _, value in pairs:
-        piles.append(pile := bisect_left(tops, value))
+        pile = bisect_left(tops, value)
+        piles.append(pile)
         tops[pile : pile + 1] = [value]
     chosen: list[tuple[int, int]] = []
     for pair, pile in zip(reversed(pairs), reversed(piles), strict=True):
@@ -79,30 +82,51 @@ _ANCHORS = (_unique_runs, _long_runs)
 
 
 def _with_gaps(text: Sequence[int], heard: Sequence[int], breaks: Sequence[bool]) -> list[Run]:
-    jumps, others = np.where(breaks, _JUMP_AT_BREAK, _JUMP), np.array(heard)
-    best = np.zeros((len(text) + 1, len(heard) + 1), np.int32)  # the score of text[:i] against heard[:j]
-    best[0, 1:] = -jumps[0]
-    above = best[0].copy()
-    for i, word in enumerate(text, 1):
-        row = np.maximum(above - _JUMP, best[i - 1] + _ALONE)
-        row[1:] = np.maximum(row[1:], best[i - 1, :-1] + np.where(others == word, _SAME, _OTHER))
-        row[1:] = np.maximum(row[1:], row[:-1] + _ALONE)
-        best[i] = np.maximum(row, np.maximum.accumulate(row) - jumps[i])
-        np.maximum(above, best[i], out=above)
+    """The runs of the best global alignment in which either side may jump over a passage at a fixed cost."""
+    jumps = np.where(breaks, _JUMP_AT_BREAK, _JUMP)
+    scores = _alignment_scores(text, heard, jumps)
     runs: list[Run] = []
+    for at, other in _equal_pairs(text, heard, scores, jumps):
+        first, other_first, size = runs[-1] if runs else (0, 0, 0)
+        if size and (at, other) == (first + size, other_first + size):
+            runs[-1] = (first, other_first, size + 1)
+        else:
+            runs.append((at, other, 1))
+    return runs
+
+
+def _alignment_scores(text: Sequence[int], heard: Sequence[int], jumps: Array) -> Array:
+    """At [i, j], the best score of text[:i] against heard[:j]."""
+    others = np.array(heard)
+    scores = np.zeros((len(text) + 1, len(heard) + 1), np.int32)
+    scores[0, 1:] = -jumps[0]
+    best_above = scores[0].copy()
+    for i, word in enumerate(text, 1):
+        paired = scores[i - 1, :-1] + np.where(others == word, _SAME, _OTHER)
+        row = np.maximum(best_above - _JUMP, scores[i - 1] + _ALONE)  # text that was not heard
+        row[1:] = np.maximum(row[1:], paired)
+        row[1:] = np.maximum(row[1:], row[:-1] + _ALONE)  # a word that the text lacks
+        scores[i] = np.maximum(row, np.maximum.accumulate(row) - jumps[i])  # a passage that it lacks
+        np.maximum(best_above, scores[i], out=best_above)
+    return scores
+
+
+def _equal_pairs(text: Sequence[int], heard: Sequence[int], scores: Array, jumps: Array) -> list[tuple[int, int]]:
+    """The places of the equal words on the best path, which is traced back from the end."""
+    pairs = []
     i, j = len(text), len(heard)
     while i and j:
         same = text[i - 1] == heard[j - 1]
-        if best[i, j] == best[i - 1, j - 1] + (_SAME if same else _OTHER):
+        if scores[i, j] == scores[i - 1, j - 1] + (_SAME if same else _OTHER):
             i, j = i - 1, j - 1
             if same:
-                runs.append((i, j, 1 + (runs.pop()[2] if runs and runs[-1][:2] == (i + 1, j + 1) else 0)))
-        elif best[i, j] == best[i - 1, j] + _ALONE:
+                pairs.append((i, j))
+        elif scores[i, j] == scores[i - 1, j] + _ALONE:
             i -= 1
-        elif best[i, j] == best[i, j - 1] + _ALONE:
+        elif scores[i, j] == scores[i, j - 1] + _ALONE:
             j -= 1
-        elif best[i, j] == best[i, :j].max() - jumps[i]:
-            j = int(best[i, :j].argmax())
+        elif scores[i, j] == scores[i, :j].max() - jumps[i]:
+            j = int(scores[i, :j].argmax())
         else:
-            i = int(best[:i, j].argmax())
-    return runs[::-1]
+            i = int(scores[:i, j].argmax())
+    return pairs[::-1]

@@ -11,10 +11,12 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
+from earmark._base import store
+from earmark._base.hub import folder_of
 from earmark.errors import ModelError, OptionError
-from earmark.recognition import load_recognizer, recognize, registry
-from earmark.recognition.whisper import cache
-from earmark.recognition.whisper.sources import folder_of, source_of
+from earmark.recognition import load_recognizer, recognize
+from earmark.recognition.registry import source_of
+from earmark.recognition.whisper import loading
 from earmark.scoring.words import score_words
 
 TINY = "openai/whisper-tiny"
@@ -23,7 +25,7 @@ TINY = "openai/whisper-tiny"
 @pytest.fixture(scope="module")
 def converted():
     """As faster-whisper's models come."""
-    return cache.prepared(TINY, "ctranslate2")
+    return store.prepared(TINY, loading.CTRANSLATE)
 
 
 @pytest.fixture
@@ -63,10 +65,10 @@ def test_the_two_engines_agree(converted, opening, recorded):
 
 
 def test_a_gpu_that_fails_gives_way_to_the_cpu(converted, monkeypatch, caplog):
-    if registry._has_gpu():
+    if loading._has_gpu():
         pytest.skip("this machine's works")
-    monkeypatch.setattr(registry, "_has_gpu", lambda: True)
-    assert isinstance(registry._load(TINY, "another name").engine, registry.OnnxEngine)
+    monkeypatch.setattr(loading, "_has_gpu", lambda: True)
+    assert isinstance(loading.load_whisper(TINY).engine, loading.OnnxEngine)
     assert "GPU cannot be used" in caplog.text
 
 
@@ -85,7 +87,7 @@ def test_damaged_weights_are_reported_and_leave_nothing(folder, name, message):
     (folder / name).write_bytes(b"cut short")
     with pytest.raises(ModelError, match=message):
         load_recognizer(folder)
-    assert not [path for path in (cache.cache_folder() / "whisper").glob(f"{cache.name_of(folder)}*") if path.is_dir()]
+    assert not [path for path in (store.cache_folder() / "whisper").glob(f"{store.name_of(folder)}*") if path.is_dir()]
 
 
 def test_another_kind_of_model(folder):
@@ -98,18 +100,17 @@ def test_another_kind_of_model(folder):
 def test_the_cache_is_made_once_and_mended(tmp_path, monkeypatch, caplog):
     writes = []
     monkeypatch.setenv("EARMARK_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "_write", lambda _, __, part: writes.append((part / "weights").write_text("good")))
+    conversion = store.Conversion("test", "1", lambda _, part: writes.append((part / "weights").write_text("good")))
     with ThreadPoolExecutor(3) as pool:
-        [made] = set(pool.map(cache.prepared, [TINY] * 3, ["onnx"] * 3))
+        [made] = set(pool.map(store.prepared, [TINY] * 3, [conversion] * 3))
     assert len(writes) == 1
     (made / "weights").write_text("goad")
-    assert (cache.prepared(TINY, "onnx") / "weights").read_text() == "good"
+    assert (store.prepared(TINY, conversion) / "weights").read_text() == "good"
     assert "damaged" in caplog.text
-    monkeypatch.setattr(cache, "FORMAT", cache.FORMAT + 1)
-    assert cache.prepared(TINY, "onnx") != made
+    assert store.prepared(TINY, conversion._replace(layout="2")) != made
     monkeypatch.setenv("EARMARK_CACHE", str(made / "weights"))
     with pytest.raises(ModelError, match="set EARMARK_CACHE"):
-        cache.prepared(TINY, "onnx")
+        store.prepared(TINY, conversion)
 
 
 def test_a_model_on_the_disk_needs_no_network(tmp_path, site):

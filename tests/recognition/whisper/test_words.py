@@ -6,10 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.languages.tokens import split_words
+from earmark.recognition.recognizer import Clip
 from earmark.recognition.script import in_script, without_lone_quotes
+from earmark.recognition.whisper.attention import timed_pieces, token_times
 from earmark.recognition.whisper.engine import Decoded, loop_at_end
 from earmark.recognition.whisper.features import log_mel
-from earmark.recognition.word_times import timed_words, token_times, trim
+from earmark.recognition.word_times import timed_words, trim
 from earmark.transcript import join_words
 
 
@@ -47,7 +49,8 @@ def test_characters_share_their_token_and_signs_alone_are_no_word():
     def words(*pieces):
         attention = np.repeat(np.eye(len(pieces) + 1, dtype=np.float32), 20, axis=1)
         decoded = Decoded([], np.array([0.9, 0.5, 0.1]), attention, 0)
-        return timed_words(decoded, [(text, i, i + 1) for i, text in enumerate(pieces)], np.ones(32000), np.ones(0))
+        texts = [(text, i, i + 1) for i, text in enumerate(pieces)]
+        return timed_words(timed_pieces(decoded, texts, 2), Clip(np.ones(32000), np.ones(0)))
 
     found = [(w.written, w.start, w.confidence) for w in words("我们", "好", "。")]
     assert found == [("我", 0.06, 0.9), ("们", 0.26, 0.9), ("好。", 0.46, 0.5)]

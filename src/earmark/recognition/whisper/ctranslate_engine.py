@@ -9,8 +9,9 @@ import numpy as np
 
 from earmark._base.runtime import thread_count
 from earmark.audio.decoding import Samples
+from earmark.recognition.mel import HOP
 from earmark.recognition.whisper.engine import MAX_TEXT, Decoded
-from earmark.recognition.whisper.features import FULL, HOP, log_mel
+from earmark.recognition.whisper.features import FULL, log_mel
 from earmark.recognition.whisper.vocabulary import MAX_TOKENS, Vocabulary
 
 

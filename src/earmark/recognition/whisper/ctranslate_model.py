@@ -5,11 +5,11 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from earmark.recognition.whisper.checkpoint import Checkpoint
+from earmark.recognition.whisper.checkpoint import WhisperCheckpoint
 from earmark.recognition.whisper.vocabulary import Vocabulary
 
 
-def write_model(model: Checkpoint, folder: Path) -> None:
+def write_model(model: WhisperCheckpoint, folder: Path) -> None:
     from ctranslate2.specs import WhisperSpec
 
     sizes = [
@@ -44,15 +44,15 @@ def write_model(model: Checkpoint, folder: Path) -> None:
     spec.save(str(folder))
 
 
-def _norm(spec: Any, model: Checkpoint, name: str) -> None:
+def _norm(spec: Any, model: WhisperCheckpoint, name: str) -> None:
     spec.gamma, spec.beta = model[f"{name}.weight"], model[f"{name}.bias"]
 
 
-def _linear(spec: Any, model: Checkpoint, prefix: str, *names: str) -> None:
+def _linear(spec: Any, model: WhisperCheckpoint, prefix: str, *names: str) -> None:
     spec.weight, spec.bias = model.linear(prefix, *names)
 
 
-def _attention(spec: Any, model: Checkpoint, name: str, groups: list[str]) -> None:
+def _attention(spec: Any, model: WhisperCheckpoint, name: str, groups: list[str]) -> None:
     _norm(spec.layer_norm, model, f"{name}_layer_norm")
     for linear, group in zip(spec.linear, groups, strict=True):
         _linear(linear, model, name, *group.split())

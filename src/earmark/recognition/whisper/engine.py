@@ -15,7 +15,7 @@ class Decoded(NamedTuple):
 
     tokens: list[int]  # without the prompt and the closing token
     probabilities: Samples  # of each token
-    attention: Samples  # (tokens + 1, frames): where the decoder looked for each token, and for the closing one
+    attention: Samples  # (tokens + 1, frames): the cross-attention for each token, and for the closing one
     no_speech: float  # the model's probability that nobody speaks
 
 

@@ -8,10 +8,10 @@ mean, and the values' is added back, so that attention too thin to count in 8 bi
 import numpy as np
 
 from earmark._base.onnx_graph import WEIGHT_LIMIT, Graph
-from earmark.recognition.whisper.checkpoint import Checkpoint
+from earmark.recognition.whisper.checkpoint import WhisperCheckpoint
 
 
-def write_encoder(g: Graph, model: Checkpoint) -> None:
+def write_encoder(g: Graph, model: WhisperCheckpoint) -> None:
     x = g.input("features", np.float32, ["steps", model.config["num_mel_bins"]])
     x = _convolution(g, model, _convolution(g, model, x, 1), 2)
     x = g("Add", x, g("Gather", model["encoder.embed_positions.weight"], g.input("positions", np.int64, ["T"])))
@@ -32,11 +32,11 @@ def write_encoder(g: Graph, model: Checkpoint) -> None:
     g.save(outputs)
 
 
-def _norm(g: Graph, model: Checkpoint, name: str, x: str) -> str:
+def _norm(g: Graph, model: WhisperCheckpoint, name: str, x: str) -> str:
     return g("LayerNormalization", x, model[f"{name}.weight"], model[f"{name}.bias"])
 
 
-def _convolution(g: Graph, model: Checkpoint, x: str, stride: int) -> str:
+def _convolution(g: Graph, model: WhisperCheckpoint, x: str, stride: int) -> str:
     """As one matrix product over each step and its two neighbours, which is several times faster than Conv."""
     padded = g("Pad", x, [1, 0, 1, 0])
     taps = [g("Slice", padded, [tap], [tap - 2 or 1 << 30], [0], [stride]) for tap in range(3)]
@@ -46,14 +46,14 @@ def _convolution(g: Graph, model: Checkpoint, x: str, stride: int) -> str:
     return g("BiasGelu", product, model[f"encoder.conv{stride}.bias"])
 
 
-def _attention(g: Graph, model: Checkpoint, name: str, x: str) -> str:
+def _attention(g: Graph, model: WhisperCheckpoint, name: str, x: str) -> str:
     normal = g("Unsqueeze", _norm(g, model, f"{name}_layer_norm", x), [0])
     inputs = [g.linear(normal, *model.linear(name, f"{kind}_proj"), by_row=False) for kind in "qkv"]
     mixed = g("MultiHeadAttention", *inputs, num_heads=model.config["encoder_attention_heads"])
     return g.linear(g("Squeeze", mixed, [0]), *model.linear(name, "out_proj"), by_row=False)
 
 
-def _memory(g: Graph, model: Checkpoint, name: str, centred: str, mean: str) -> dict[str, str]:
+def _memory(g: Graph, model: WhisperCheckpoint, name: str, centred: str, mean: str) -> dict[str, str]:
     """What one layer of the decoder reads: keys and values, and what restores them."""
     heads = model.config["decoder_attention_heads"]
     width = model.config["d_model"] // heads

@@ -8,8 +8,9 @@ import numpy as np
 
 from earmark._base.runtime import open_session
 from earmark.audio.decoding import Samples
+from earmark.recognition.mel import HOP
 from earmark.recognition.whisper.engine import MAX_TEXT, Decoded, loop_at_end
-from earmark.recognition.whisper.features import FULL, HOP, log_mel
+from earmark.recognition.whisper.features import FULL, log_mel
 from earmark.recognition.whisper.vocabulary import MAX_TOKENS, Vocabulary
 
 Arrays = dict[str, Any]
@@ -50,22 +51,24 @@ class OnnxEngine:
         no_speech = probabilities[:, 0, vocabulary.no_speech].tolist()
         probabilities, attention = probabilities[:, len(prompt) - start - 1 :], attention[:, len(prompt) - 1 :]
         probabilities[:, 0, vocabulary.end] = 0  # whether there is speech at all is judged apart
-        tokens, chances = self._choose(probabilities)
-        agreed = next((i for i, token in enumerate(fed[len(prompt) :]) if token != tokens[0][i]), len(tokens[0]) - 1)
+        tokens, confidences = self._choose(probabilities)
+        drafted = fed[len(prompt) :]
+        agreed = next((index for index, token in enumerate(drafted) if token != tokens[0][index]), len(drafted))
         state |= {name: state[name][:, :, : len(prompt) + agreed] for name in self._past}
         texts = [row[: agreed + 1] for row in tokens]
-        weights, looks = [row[: agreed + 1] for row in chances], [list(rows[: agreed + 1]) for rows in attention]
+        scores = [row[: agreed + 1] for row in confidences]
+        alignments = [list(rows[: agreed + 1]) for rows in attention]
         active = list(range(count))
         while active := self._retire(state, active, texts, limit):
             probabilities, attention = self._step(state, [texts[window][-1:] for window in active])
-            tokens, chances = self._choose(probabilities)
+            tokens, confidences = self._choose(probabilities)
             for row, window in enumerate(active):
                 texts[window] += tokens[row]
-                weights[window] += chances[row]
-                looks[window].append(attention[row, 0])
+                scores[window] += confidences[row]
+                alignments[window].append(attention[row, 0])
         return [
-            Decoded(text[:-1], np.array(weight[:-1], np.float32), np.stack(look), silent)
-            for text, weight, look, silent in zip(texts, weights, looks, no_speech, strict=True)
+            Decoded(text[:-1], np.array(score[:-1], np.float32), np.stack(rows), silent)
+            for text, score, rows, silent in zip(texts, scores, alignments, no_speech, strict=True)
         ]
 
     def _state(self, encoded: Sequence[Arrays]) -> Arrays:

@@ -6,54 +6,54 @@ from typing import Any
 
 import numpy as np
 
-from earmark.audio.decoding import Samples
-from earmark.audio.vad import SpeechDetector, speech_spans
-from earmark.errors import InputError
+from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Recognizer
 from earmark.recognition.script import in_script, without_lone_quotes
+from earmark.recognition.whisper.attention import timed_pieces
 from earmark.recognition.whisper.engine import Decoded, Engine, loop_at_end
-from earmark.recognition.whisper.features import FULL, HOP
 from earmark.recognition.whisper.vocabulary import Vocabulary
 from earmark.recognition.word_times import timed_words
-from earmark.transcript import Transcript, Word
+from earmark.transcript import Word
 
 _NO_SPEECH, _UNSURE = 0.6, -1.0  # Whisper's own limits: a probability, and a mean log probability
 
 
-class Recognizer:
-    """Safe to share between threads."""
+class Whisper(Recognizer):
+    family = "whisper"
+    longest = 29.5  # a little silence at the end tells Whisper that the last sentence is whole
+    retries = (20.0, 10.0)  # greedy decoding sometimes stops early, skips or loops
 
     def __init__(self, name: str, vocabulary: Vocabulary, engine: Engine) -> None:
         self.name, self.vocabulary, self.engine = name, vocabulary, engine
+        self.languages, self.batch = vocabulary.languages.keys(), engine.batch
         self._draft: list[int] = []
 
-    def detect(self, encoded: Sequence[Any]) -> str:
+    def transcribe(
+        self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
+    ) -> list[Hypothesis]:
+        """A quick pass is cheapest when its samples are those of the last one and some more."""
+        encoded = [self.engine.encode(clip.samples, quick) for clip in clips]
+        language = language or self._detect(encoded[:: len(encoded) // 3 + 1])
+        prompt = self.vocabulary.prompt(language, self.vocabulary.hint(hints))
+        texts = self.engine.decode(encoded, prompt, self._draft if quick else ())
+        if quick:
+            self._draft = texts[0].tokens
+        return [Hypothesis(self._words(*pair, language), language) for pair in zip(texts, clips, strict=True)]
+
+    def _detect(self, encoded: Sequence[Any]) -> str:
         """The language that some windows are most likely in."""
         if not self.vocabulary.multilingual:
-            return "en"
+            return next(iter(self.languages))
         totals: defaultdict[str, float] = defaultdict(float)
         for window in encoded:
             for code, probability in self.engine.languages(window).items():
                 totals[code] += probability
         return max(totals, key=totals.__getitem__)
 
-    def words(self, decoded: Decoded, samples: Samples, speech: Samples, language: str) -> list[Word]:
-        """Timed from the start of the samples; none where the model only guessed, and a loop said just once."""
+    def _words(self, decoded: Decoded, clip: Clip, language: str) -> list[Word]:
+        """None where the model only guessed, and a loop said just once."""
         count = len(decoded.tokens) - loop_at_end(decoded.tokens)
         if not count or (decoded.no_speech > _NO_SPEECH and np.log(decoded.probabilities[:count]).mean() < _UNSURE):
             return []
         decoded = decoded._replace(attention=decoded.attention[: count + 1])
-        words = timed_words(decoded, self.vocabulary.pieces(decoded.tokens[:count]), samples, speech)
-        return in_script(without_lone_quotes(words), language)
-
-    def hear(self, samples: Samples, *, language: str | None = None, prompt: str | None = None) -> Transcript:
-        """One quick pass over at most 30 s. Cheapest when the samples are those of the last call and some more."""
-        if len(samples) > FULL * HOP:
-            raise InputError("one pass hears at most 30 s: use recognize for more")
-        speech = SpeechDetector().feed(samples)
-        if not speech_spans(speech):
-            return Transcript(language=language)
-        encoded = self.engine.encode(samples, quick=True)
-        language = language or self.detect([encoded])
-        [decoded] = self.engine.decode([encoded], self.vocabulary.prompt(language, prompt or ""), self._draft)
-        self._draft = decoded.tokens
-        return Transcript(tuple(self.words(decoded, samples, speech, language)), language=language).with_sentences()
+        pieces = timed_pieces(decoded, self.vocabulary.pieces(decoded.tokens[:count]), clip.duration)
+        return in_script(without_lone_quotes(timed_words(pieces, clip)), language)

@@ -4,16 +4,15 @@ import json
 import logging
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from earmark.errors import OptionError
-from earmark.languages import code_of
+from earmark.recognition.recognizer import Hints, model_code
 
 MAX_TOKENS = 448  # the prompt's and the text's together
 _MAX_HINT = 160
-_WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "iw": "he"}
 
 log = logging.getLogger(__name__)
 
@@ -34,25 +33,17 @@ class Vocabulary:
         suppressed = json.loads((folder / "config.json").read_bytes()).get("suppress_ids") or ()
         self.suppressed = [token for token in suppressed if 0 <= token < self.end]
 
-    def code(self, language: str) -> str:
-        """Whisper's name for a language tag."""
-        code = _WHISPER_CODES.get(code_of(language), code_of(language))
-        if code not in self.languages:
-            raise OptionError(
-                f"the model does not know the language '{language}': use {', '.join(sorted(self.languages))}"
-            )
-        return code
-
     def prompt(self, language: str, hint: str = "") -> list[int]:
         """What the decoder reads first; `hint` poses as the text before. Of a long one the end is kept."""
         before = [self._previous, *self.encode(hint)[-_MAX_HINT:]] if hint.strip() else []
-        task = [self.languages[self.code(language)], self._task] if self.multilingual else []
+        task = [self.languages[model_code(language)], self._task] if self.multilingual else []
         return [*before, self.start, *task, self._no_times]
 
-    def hint(self, prompt: str | None, hotwords: str | None) -> str:
+    @lru_cache(maxsize=8)  # noqa: B019 - a vocabulary lasts as long as the process; this gives one notice
+    def hint(self, hints: Hints) -> str:
         """The user's names as a list, and then their prompt."""
-        names = [name.strip() for name in re.split("[,;\n，、；]", hotwords or "") if name.strip()]
-        hint = f"{', '.join(names)}{'.' * bool(names)} {prompt or ''}".strip()
+        names = ", ".join(hints.hotwords) + "." if hints.hotwords else ""
+        hint = f"{names} {hints.prompt}".strip()
         if len(self.encode(hint)) > _MAX_HINT:
             log.warning("the hotwords and the prompt are over %d tokens long: only their end is used", _MAX_HINT)
         return hint

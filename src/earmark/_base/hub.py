@@ -1,31 +1,15 @@
 """From a model's name to a folder of its files. The only module that downloads anything."""
 
 import logging
-import re
 from pathlib import Path
 
 from earmark.errors import ModelError, OptionError
 
-SIZES = "tiny tiny.en base base.en small small.en medium medium.en large-v2 large-v3 large-v3-turbo".split()
-_OTHER_NAMES = {"large": "large-v3", "turbo": "large-v3-turbo"}
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SETTINGS = ["config.json", "generation_config.json", "tokenizer.json"]
 _WEIGHTS = ["model.safetensors*", "model-*.safetensors", "model.bin", "vocabulary.*"]
 _PATIENCE = 5.0  # seconds for the hub's first answer
 
 log = logging.getLogger(__name__)
-
-
-def source_of(model: str | Path) -> str | Path:
-    """A hub name or a folder. A size is a size even beside a folder of that name, which `./small` reaches."""
-    name = _OTHER_NAMES.get(str(model).lower(), str(model).lower())
-    if isinstance(model, str) and name in SIZES:
-        return f"openai/whisper-{name}"
-    if str(model) and (folder := Path(model).expanduser()).is_dir():
-        return folder.resolve()
-    if isinstance(model, str) and _HUB_NAME.fullmatch(model) and not Path(model).exists():
-        return model
-    raise OptionError(f"the model '{model}' is not a folder, a hub name (owner/name) or a size ({', '.join(SIZES)})")
 
 
 def is_converted(folder: Path) -> bool:

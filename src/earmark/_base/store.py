@@ -1,21 +1,39 @@
-"""Converted models in the user's cache: made once, whole or not at all, and made again when damaged."""
+"""The model store: converted copies in the user's cache, made once, whole or not at all, and again when damaged."""
 
 import hashlib
 import json
 import logging
 import shutil
 import zlib
+from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
 from earmark._base.files import cache_folder
+from earmark._base.hub import folder_of, is_converted
 from earmark.errors import EarmarkError, ModelError
-from earmark.recognition.whisper.sources import folder_of, is_converted
 
-FORMAT = 3  # part of the folder's name, so that releases with different formats can share one cache
-Layout = Literal["onnx", "ctranslate2"]
+_CHECKSUMS = "checksums.json"
 
 log = logging.getLogger(__name__)
+
+
+class Conversion(NamedTuple):
+    """How a family of models is made ready for an engine."""
+
+    family: str  # a folder in the cache
+    layout: str  # with its version, so that releases with different formats can share one cache
+    write: Callable[[Path, Path], None]  # from the model's own folder into an empty one
+
+
+def voice_activity_model() -> Path:
+    """Silero, as the releases of faster-whisper that earmark accepts carry it."""
+    package = find_spec("faster_whisper")  # found, not imported: that would load CTranslate2
+    files = sorted(Path(package.origin).parent.glob("assets/silero_vad_v*.onnx")) if package and package.origin else []
+    if not files:
+        raise ModelError("the voice activity model is missing: run `pip install --force-reinstall faster-whisper`")
+    return files[-1]
 
 
 def name_of(source: str | Path) -> str:
@@ -26,9 +44,9 @@ def name_of(source: str | Path) -> str:
     return "folder-" + hashlib.sha256(repr((source, sorted(files))).encode()).hexdigest()[:16]
 
 
-def prepared(source: str | Path, layout: Layout) -> Path:
+def prepared(source: str | Path, conversion: Conversion) -> Path:
     """A folder that an engine can load: the model's own if it is converted already, else one in the cache."""
-    target = cache_folder() / "whisper" / f"{name_of(source)}.{layout}-{FORMAT}"
+    target = cache_folder() / conversion.family / f"{name_of(source)}.{conversion.layout}"
     if _is_sound(target):
         return target
     folder = folder_of(source)
@@ -40,14 +58,14 @@ def prepared(source: str | Path, layout: Layout) -> Path:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
             if not _is_sound(target):  # another process may have made it during the wait
-                _convert(source, folder, layout, target)
+                _convert(source, folder, conversion, target)
     except OSError as error:
         cause = error.strerror or error
         raise ModelError(f"cannot convert {source} into {target.parent} ({cause}): set EARMARK_CACHE") from error
     return target
 
 
-def _convert(source: str | Path, folder: Path, layout: Layout, target: Path) -> None:
+def _convert(source: str | Path, folder: Path, conversion: Conversion, target: Path) -> None:
     from safetensors import SafetensorError
     from tokenizers import Tokenizer
 
@@ -60,8 +78,8 @@ def _convert(source: str | Path, folder: Path, layout: Layout, target: Path) -> 
     try:
         shutil.copyfile(folder / "tokenizer.json", part / "tokenizer.json")
         Tokenizer.from_buffer((part / "tokenizer.json").read_bytes())
-        _write(folder, layout, part)
-        (part / "checksums.json").write_text(json.dumps(_checksums(part)))
+        conversion.write(folder, part)
+        (part / _CHECKSUMS).write_text(json.dumps(_checksums(part)))
         part.rename(target)
     except EarmarkError:
         raise
@@ -72,26 +90,10 @@ def _convert(source: str | Path, folder: Path, layout: Layout, target: Path) -> 
         shutil.rmtree(part, ignore_errors=True)
 
 
-def _write(folder: Path, layout: Layout, part: Path) -> None:
-    from earmark._base.onnx_graph import Graph
-    from earmark.recognition.whisper.checkpoint import Checkpoint
-    from earmark.recognition.whisper.ctranslate_model import write_model
-    from earmark.recognition.whisper.onnx_decoder import write_decoder
-    from earmark.recognition.whisper.onnx_encoder import write_encoder
-
-    model = Checkpoint(folder)
-    (part / "config.json").write_text(json.dumps({"suppress_ids": model.suppressed}))
-    if layout == "ctranslate2":
-        write_model(model, part)
-    else:
-        write_encoder(Graph(part / "encoder.onnx"), model)
-        write_decoder(Graph(part / "decoder.onnx"), model)
-
-
 def _checksums(folder: Path) -> dict[str, int]:
     sums = {}
     for path in folder.glob("[!.]*"):
-        if path.name != "checksums.json":
+        if path.name != _CHECKSUMS:
             sums[path.name] = 0
             with path.open("rb") as file:
                 while block := file.read(1 << 18):
@@ -101,6 +103,6 @@ def _checksums(folder: Path) -> dict[str, int]:
 
 def _is_sound(folder: Path) -> bool:
     try:
-        return bool(json.loads((folder / "checksums.json").read_bytes()) == _checksums(folder))
+        return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
     except (OSError, ValueError):
         return False

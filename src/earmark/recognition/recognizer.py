@@ -1,0 +1,84 @@
+"""What a recogniser is: clips in, timed words out. Windows, the journal and pause trimming are shared by all."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Protocol, Self
+
+from earmark.audio.decoding import RATE, Samples
+from earmark.audio.vad import SpeechDetector, speech_spans
+from earmark.errors import InputError, OptionError
+from earmark.languages import code_of
+from earmark.transcript import Transcript, Word
+
+LONGEST_CLIP = 30  # seconds
+_MODEL_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "iw": "he"}
+
+
+class Clip(NamedTuple):
+    samples: Samples
+    speech: Samples  # the probability of speech in each of the VAD's steps
+
+    @property
+    def duration(self) -> float:
+        return len(self.samples) / RATE
+
+
+class Hints(NamedTuple):
+    """What the user expects to be said."""
+
+    prompt: str = ""
+    hotwords: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, prompt: str | None, hotwords: str | None) -> Self:
+        """From the options as they are typed."""
+        names = (name.strip() for name in re.split("[,;\n，、；]", hotwords or ""))
+        return cls(prompt or "", tuple(filter(None, names)))
+
+
+class Hypothesis(NamedTuple):
+    """The words of one clip, timed from its start."""
+
+    words: list[Word]
+    language: str | None  # the one given, or else the one found
+
+
+class Recognizer(Protocol):
+    """Safe to share between threads. A class that inherits from it gets `hear`."""
+
+    name: str  # stands for the weights
+    family: str  # whose habits its marks follow
+    languages: Collection[str]
+    longest: float  # seconds in a window
+    retries: Sequence[float]  # the longest window of each further try at speech that it missed
+    batch: int  # how many clips it is best given at once
+
+    def transcribe(
+        self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
+    ) -> list[Hypothesis]:
+        """One for each clip. With `quick` there is one clip, of a stream, and delay matters more than a rare error."""
+
+    def hear(
+        self, samples: Samples, *, language: str | None = None, prompt: str | None = None, hotwords: str | None = None
+    ) -> Transcript:
+        """One quick pass over at most 30 s."""
+        if len(samples) > LONGEST_CLIP * RATE:
+            raise InputError(f"one pass hears at most {LONGEST_CLIP} s: use recognize for more")
+        check_language(self, language)
+        clip = Clip(samples, SpeechDetector().feed(samples))
+        if not speech_spans(clip.speech):
+            return Transcript(language=language)
+        [found] = self.transcribe([clip], language, Hints.of(prompt, hotwords), quick=True)
+        return Transcript(tuple(found.words), language=found.language).with_sentences()
+
+
+def model_code(language: str) -> str:
+    """The models' name for a language tag."""
+    code = code_of(language)
+    return _MODEL_CODES.get(code, code)
+
+
+def check_language(recognizer: Recognizer, language: str | None) -> None:
+    if language and model_code(language) not in recognizer.languages:
+        known = ", ".join(sorted(recognizer.languages))
+        raise OptionError(f"the model does not know the language '{language}': use {known}")

@@ -1,0 +1,43 @@
+"""Any recogniser gets windows, further tries and the one-pass entry."""
+
+import pytest
+
+from earmark.audio.vad import speech_spans
+from earmark.errors import OptionError
+from earmark.recognition import Recognizer, recognize
+from earmark.recognition.recognizer import Hints, Hypothesis
+from earmark.transcript import Word
+
+
+class Fake(Recognizer):
+    """Writes one word for each stretch of speech, in clips that are no longer than `deaf_above`."""
+
+    name, family, languages, longest, retries, batch = "fake", "fake", ("eo",), 12.0, (8.0,), 3
+
+    def __init__(self, deaf_above=30):
+        self.deaf_above, self.calls = deaf_above, []
+
+    def transcribe(self, clips, language, hints, *, quick=False):
+        self.calls.append((clips, hints))
+        return [Hypothesis(self.words(clip) if clip.duration <= self.deaf_above else [], "eo") for clip in clips]
+
+    def words(self, clip):
+        return [Word("vorto", start=start, end=end, confidence=0.9) for start, end, _ in speech_spans(clip.speech)]
+
+
+@pytest.mark.parametrize("deaf_above", [30, 8])
+def test_its_words_cover_the_speech(bulletin, turn_times, deaf_above):
+    fake = Fake(deaf_above)
+    found = recognize(bulletin, model=fake, hotwords="Marlow Bay, Tom")
+    assert (found.language, found.marks_by) == ("eo", "fake")
+    for start, end in turn_times:
+        assert sum(max(0, min(end, word.end) - max(start, word.start)) for word in found.words) > 0.7 * (end - start)
+    assert max(len(clips) for clips, _ in fake.calls) == 3
+    assert max(clip.duration for clips, _ in fake.calls for clip in clips) <= 12
+    assert {hints for _, hints in fake.calls} == {Hints("", ("Marlow Bay", "Tom"))}
+
+
+def test_one_pass(opening):
+    assert Fake().hear(opening).text.startswith("vorto")
+    with pytest.raises(OptionError, match="does not know the language 'en': use eo"):
+        Fake().hear(opening, language="en")
