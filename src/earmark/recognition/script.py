@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from earmark.languages import code_of
+from earmark.languages import language_for
 from earmark.languages.tokens import is_unspaced, needs_space
 from earmark.languages.zh import simplified, traditional
 from earmark.transcript import Word
@@ -34,7 +34,7 @@ def without_lone_quotes(words: Sequence[Word]) -> list[Word]:
 
 def in_script(words: Sequence[Word], tag: str) -> list[Word]:
     """Mandarin in the tag's script, Simplified unless it says otherwise, with full-width marks and no spaces."""
-    if code_of(tag) != "zh":
+    if not language_for(tag).two_scripts:
         return list(words)
     text = simplified("".join(word.text for word in words))  # as running text: 发 is 發 or 髮 by its neighbours
     text = traditional(text) if _is_traditional(tag) else text
