@@ -67,7 +67,7 @@ def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
     settings, faults = Settings.of(options), 0
     with as_files(inputs) as paths:
         for given, path in zip(inputs, paths, strict=True):
-            for fault in check_cues(read_cues(path), settings.language, **vars(settings.subtitles)):
+            for fault in check_cues(read_cues(path), settings.language, settings.subtitles):
                 print(f"{given}: {fault}")
                 faults += 1
     say(f"{faults} broken {'limit' if faults == 1 else 'limits'}" if faults else "every cue is within the limits")
