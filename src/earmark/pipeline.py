@@ -127,27 +127,26 @@ def _with_language(transcript: Transcript) -> Transcript:
 
 
 def _recognized(recording: "Recording", settings: Settings) -> Transcript:
-    from earmark.audio.jingle_matcher import read_sample
+    from earmark.audio.jingle_matcher import read_jingles
     from earmark.audio.jingles import find_jingles, speechless
     from earmark.audio.pitch import recording_contours
     from earmark.audio.vad import speech_probabilities
     from earmark.recognition import load_recognizer, recognize
-    from earmark.speakers.diarization import check_speakers
+    from earmark.speakers.diarization import choose_diarizer
 
     sound, recognition = settings.sound, settings.recognition
     if sound.speakers != "off":
-        check_speakers(recording, speakers=sound.speakers or "auto", speaker_model=sound.speaker_model)
-    for sample in sound.jingle:
-        read_sample(sample)  # a bad one must not wait for a model's download
-    with meanwhile(partial(find_jingles, recording, sound.jingle)) as finding:
+        choose_diarizer(recording, speakers=sound.speakers or "auto", speaker_model=sound.speaker_model)
+    samples = read_jingles(sound.jingle)  # a bad one must not wait for a model's download
+    with meanwhile(partial(find_jingles, recording, samples)) as finding:
         load_recognizer(recognition.model)
         speech_probabilities(recording)
     jingles = finding.result()
-    skip = speechless(recording, jingles, sound.jingle)
+    skip = speechless(recording, jingles, samples)
     with meanwhile(partial(recording_contours, recording)):  # the recording keeps them for the later stages
         transcript = recognize(recording, language=settings.language, skip=skip, **vars(recognition))
     if not transcript.words:
-        log.warning("%s: no speech found", recording.path)
+        log.warning("%s: no speech found", recording.name)
     return replace(transcript.with_recording(recording), jingles=tuple(jingles))
 
 
@@ -173,7 +172,7 @@ def _with_recording(transcript: Transcript, recording: "Recording", settings: Se
 
         transcript = align(_with_language(transcript), recording, model=settings.recognition.model)
     elif words and (words[-1].start or 0) > recording.duration + _OVERRUN:
-        ending = f"{recording.path} ends at {recording.duration:.0f} s"
+        ending = f"{recording.name} ends at {recording.duration:.0f} s"
         raise InputError(f"{ending}, before the words do: is it the right recording?")
     return transcript.with_recording(recording)
 
