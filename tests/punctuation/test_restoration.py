@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import earmark
 from earmark.errors import InputError
+from earmark.languages import LANGUAGES
+from earmark.languages.language import Language
 from earmark.punctuation import restoration
 from earmark.settings.punctuation import PunctuationSettings
 from earmark.transcript import Mark
@@ -26,8 +28,14 @@ def test_only_the_stretch_that_lost_its_marks_is_repaired(punctuator):
     head, tail = "Good morning; let's begin. The boiler, oddly, is fine. ", " Right! Next item: the roof."
     once = earmark.punctuate(transcript_of(head + BARE + tail), punctuator=punctuator)
     assert once.text.startswith(head + "We checked the pipes on Monday") and once.text.endswith(tail)
-    assert any(word.ends_sentence for word in once.words[9:30])
     assert earmark.punctuate(transcript_of(once.text), punctuator=punctuator).text == once.text
+
+
+@BOTH
+def test_a_repaired_stretch_gets_each_of_its_sentences(punctuator):
+    given = transcript_of(f"Good morning; let's begin. The boiler, oddly, is fine. {BARE} Right! Next item: the roof.")
+    repaired = earmark.punctuate(given, punctuator=punctuator).words[9:30]
+    assert [word.written for word in repaired if word.ends_sentence] == ["leaks.", "plumber?", "Friday."]
 
 
 @BOTH
@@ -109,17 +117,35 @@ def test_whispers_marks_are_weighed_not_kept():
     )
 
 
-def test_a_pause_decides_what_the_words_leave_open():
-    def sentences(pause_after):
-        tokens = ["we", "will", "call", "you", "tomorrow", "we", "are", "closed"]
-        rows = [
-            (t, 0.3 * i + 1.2 * (i > pause_after), 0.3 * (i + 1) + 1.2 * (i > pause_after))
-            for i, t in enumerate(tokens)
-        ]
-        return [word.text.lower() for word in earmark.punctuate(timed(rows)).words if word.kind == Mark.STOP]
+def test_a_saved_recognition_is_weighed_once_as_a_fresh_one_is(tmp_path):
+    heard = replace(transcript_of("We went to the. Market on Friday!", step=0.3), marks_by="whisper")
+    heard.save(tmp_path / "heard.json")
+    weighed = earmark.punctuate(tmp_path / "heard.json")
+    assert weighed.text == earmark.punctuate(heard).text == "We went to the market on Friday!"
+    assert weighed.marks_by == "earmark"
 
-    assert sentences(3)[0] == "you"
-    assert sentences(4) == ["tomorrow", "closed"]
+
+@pytest.mark.parametrize("marks_by", [None, "whisper", "earmark"])
+def test_redo_does_not_weigh_the_last_mark(marks_by):
+    given = replace(transcript_of("How are you. Where is it."), marks_by=marks_by)
+    assert earmark.punctuate(given, redo=True).text == "How are you? Where is it?"
+
+
+@BOTH
+def test_word_lists_for_a_language_do_not_make_a_model_know_it(punctuator, monkeypatch):
+    monkeypatch.setitem(LANGUAGES, "eo", Language("eo", "Esperanto", determiners=frozenset({"la"})))
+    text = "Bonan matenon. " + " ".join(["La ponto restos fermita dum la tuta vintro kaj la pramo veturos"] * 3) + "."
+    assert earmark.punctuate(transcript_of(text, "eo"), punctuator=punctuator).text == text
+    with pytest.raises(InputError, match=r"knows English \(en\), Portuguese \(pt\), Mandarin \(zh\);"):
+        earmark.punctuate(transcript_of("la ponto restos fermita", "eo"), punctuator=punctuator)
+
+
+@pytest.mark.parametrize("last", ["you", "tomorrow"])
+def test_a_pause_decides_what_the_words_leave_open(last):
+    tokens = ["we", "will", "call", "you", "tomorrow", "we", "are", "closed"]
+    starts = [0.3 * index + 1.2 * (index > tokens.index(last)) for index in range(len(tokens))]
+    words = earmark.punctuate(timed([(t, start, start + 0.3) for t, start in zip(tokens, starts, strict=True)])).words
+    assert [word.text for word in words if word.kind == Mark.STOP] == [last, "closed"]
 
 
 def test_an_empty_transcript_stays_empty():

@@ -14,7 +14,7 @@ from earmark._base.runtime import open_session
 from earmark.errors import ModelError
 from earmark.punctuation.neural.pieces import Splitter
 from earmark.punctuation.neural.punctuator import GRAPH, load_neural
-from earmark.punctuation.timing import TIMING_NAMES
+from earmark.punctuation.timing import TIMING_NAMES, timing_features
 
 torch = pytest.importorskip("torch")
 
@@ -152,7 +152,7 @@ def test_an_encoder_learns_to_hear_what_the_text_does_not_show(base, tmp_path, m
     )
     train_neural([], tmp_path / "model", language=None, recipe=tmp_path / "recipe.toml", data=None, minutes=1.5)
     said = timed([(text.rstrip("."), *times) for text, *times in spoken(WORDS[:3] * 3, [0, 0, 0, 1, 0, 0, 1, 0, 0])])
-    marks = load_neural(tmp_path / "model").encoder.read(said.words, timed=True).marks
+    marks = load_neural(tmp_path / "model").encoder.read(said.words, timing_features(said.words)).marks
     assert np.flatnonzero(marks.argmax(1)[:-1]).tolist() == [3, 6]
     assert json.loads((tmp_path / "model" / "model.json").read_text())["earmark"] == 2
 

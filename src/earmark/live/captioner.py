@@ -11,7 +11,7 @@ from earmark.transcript import Cue, Word
 
 if TYPE_CHECKING:
     from earmark.audio.decoding import Samples
-    from earmark.live.listener import Heard, Listener
+    from earmark.live.listener import Listener, Update
 
 
 class LiveCaptioner:
@@ -43,7 +43,7 @@ class LiveCaptioner:
 
     def feed_audio(self, samples: "Samples") -> list[Cue]:
         """The next float32 mono samples at 16 kHz, as many as there are."""
-        return [cue for heard in self.listen().feed(samples) for cue in self._take(heard)]
+        return [cue for update in self.listen().feed(samples) for cue in self._take(update)]
 
     def listen(self) -> "Listener":
         """Load the recogniser, which the first audio would otherwise have to wait for."""
@@ -51,7 +51,7 @@ class LiveCaptioner:
             from earmark.live.listener import Listener
 
             self._listener = Listener(self.settings)
-            self._marks.listen(self._listener.contours)
+            self._marks.listen(self._listener.marks_by, self._listener.contours)
         return self._listener
 
     def pause(self) -> list[Cue]:
@@ -63,10 +63,10 @@ class LiveCaptioner:
         cues = self._take(self._listener.close()) if self._listener else []
         return cues + self._flush("end")
 
-    def _take(self, heard: "Heard") -> list[Cue]:
-        if heard.language:
-            self._marks.settle_language(heard.language)
-        return self._cut(self._marks.feed(heard.words, heard.guessed)) + (self.pause() if heard.silent else [])
+    def _take(self, update: "Update") -> list[Cue]:
+        if update.language:
+            self._marks.settle_language(update.language)
+        return self._cut(self._marks.feed(update.words, update.guessed)) + (self.pause() if update.silent else [])
 
     def _flush(self, then: Then) -> list[Cue]:
         return self._cut(self._marks.flush(then)) + self._cues.flush()

@@ -30,7 +30,7 @@ BLOCK = 6.0  # the most new audio for one pass
 KEPT = 25.0  # for pitch and energy
 
 
-class Heard(NamedTuple):
+class Update(NamedTuple):
     words: Sequence[Word]  # newly committed
     guessed: Sequence[Word]
     language: str | None
@@ -50,6 +50,7 @@ class Listener:
             SpeechDetector(),
             Agreement(),
         )
+        self.marks_by = "whisper"
         self._language = settings.language
         self._prompt = self._recognizer.vocabulary.hint(recognition.prompt, recognition.hotwords)
         self._earlier: deque[Word] = deque(maxlen=24)  # what was said before the buffer
@@ -59,7 +60,7 @@ class Listener:
         self._spoken = 0.0  # seconds of speech in this utterance
         self._last_speech = 0.0
 
-    def feed(self, samples: Samples) -> Iterator[Heard]:
+    def feed(self, samples: Samples) -> Iterator[Update]:
         for first in range(0, len(samples), int(BLOCK * RATE)):
             self._take(np.asarray(samples[first : first + int(BLOCK * RATE)], np.float32))
             silent = self._now - self._last_speech >= SILENCE
@@ -69,11 +70,11 @@ class Listener:
             elif silent or self._now - self._passed >= PASS_EVERY:
                 yield self._pass(silent)
 
-    def close(self) -> Heard:
+    def close(self) -> Update:
         self._announce(self._jingles.close())
         if self._voices:
             self._voices.close()
-        return self._pass(True)._replace(silent=False) if self._spoken else Heard((), (), None, False)
+        return self._pass(True)._replace(silent=False) if self._spoken else Update((), (), None, False)
 
     def contours(self) -> Contours:
         return contours_of(self._audio, self._now - len(self._audio) / RATE)
@@ -88,16 +89,16 @@ class Listener:
         self._announce(self._jingles.feed(block))
         if self._voices:
             self._voices.feed(block)
-        chances = self._speech.feed(block)
-        if len(speech := np.flatnonzero(chances > 0.5)):
+        probabilities = self._speech.feed(block)
+        if len(speech := np.flatnonzero(probabilities > 0.5)):
             self._spoken += len(speech) * STEP
             self._last_speech = (self._steps + int(speech[-1]) + 1) * STEP
-        self._steps += len(chances)
+        self._steps += len(probabilities)
 
-    def _pass(self, last: bool) -> Heard:
+    def _pass(self, last: bool) -> Update:
         self._passed = self._now
         if self._language is None and self._spoken < ENOUGH_FOR_LANGUAGE and not last:
-            return Heard((), (), None, False)
+            return Update((), (), None, False)
         buffer = self._audio[-max(1, round((self._now - self._start) * RATE)) :]
         prompt = f"{self._prompt} {join_words(self._earlier)}".strip()
         result = self._recognizer.hear(buffer, language=self._language, prompt=prompt or None)
@@ -109,7 +110,7 @@ class Listener:
         agreed = self._agreement.update(heard, math.inf if last else self._now - TRIM_FROM / 2 if overdue else 0)
         self._trim(last, overdue)
         language = self._language or result.language
-        return Heard(self._voiced(agreed), self._voiced(self._agreement.guessed), language, last)
+        return Update(self._voiced(agreed), self._voiced(self._agreement.guessed), language, last)
 
     def _trim(self, last: bool, overdue: bool) -> None:
         """Cut the buffer where a mark or a pause shows that no word is split."""

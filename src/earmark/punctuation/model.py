@@ -1,4 +1,4 @@
-"""What a punctuator is: a model that scores words. Deciding and writing the marks is done once, in `restoring`."""
+"""What a punctuator is: a model that scores words. Deciding and writing the marks is done once, in `marker`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from earmark.languages import code_of, language_for
+from earmark.languages import language_for
 from earmark.languages.tokens import word_key
 from earmark.transcript import Word
 
@@ -98,15 +98,20 @@ def _mandarin(text: str) -> str:
     return WH if text.endswith("呢") else YES_NO
 
 
-_RULES: dict[str, Callable[[str], str]] = {"en": _english, "pt": _portuguese, "zh": _mandarin}
+RULES: dict[str, Callable[[str], str]] = {"en": _english, "pt": _portuguese, "zh": _mandarin}
 _LONGEST = 200  # words; a longer sentence is judged by its end
 
 
 def question_type(words: Sequence[Word], language: str) -> str:
     """ "yes/no", "wh", "tag" or "alternative" for a question's words, with the commas between them."""
-    code = code_of(language)
-    fillers = language_for(code).fillers if code != "zh" else ()
-    last = words[-1:]
-    kept = [word for word in words[-_LONGEST:-1] if word_key(word.text) not in fillers]
-    text = " ".join([*(word_key(w.text) + " ," * bool(w.kind) for w in kept), *(word_key(w.text) for w in last)])
-    return _RULES[code](text) if code in _RULES else YES_NO
+    spoken = language_for(language)
+    if spoken.code not in RULES or not words:
+        return YES_NO
+    fillers = () if spoken.segmented else spoken.fillers  # a character that is a filler is also part of other words
+    tokens = []
+    for word in words[-_LONGEST:-1]:
+        key = word_key(word.text)
+        if key not in fillers:
+            tokens += [key, ","] if word.kind else [key]
+    tokens.append(word_key(words[-1].text))
+    return RULES[spoken.code](" ".join(tokens))

@@ -5,8 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from earmark._base.files import SHIPPED_MODELS
 from earmark.errors import InputError, ModelError, OptionError
 from earmark.languages import LANGUAGES
+from earmark.punctuation.maxent.shipped import shipped_folders
 
 if TYPE_CHECKING:
     from earmark.punctuation.model import Punctuator
@@ -22,7 +24,8 @@ def kind_of(name: str) -> str:
     if not description.is_file():
         raise OptionError(f"unknown punctuator {name!r}: use neural, maxent or a folder made by 'earmark train'")
     try:
-        return SHIPPED[SHIPPED.index(json.loads(description.read_bytes())["kind"])]
+        kind = json.loads(description.read_bytes())["kind"]
+        return SHIPPED[SHIPPED.index(kind)]  # raises for any other kind
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{description} is damaged or describes no punctuator") from error
 
@@ -42,7 +45,11 @@ def load_punctuator(name: str) -> "Punctuator":
 
 def languages_of(name: str) -> list[str]:
     """The codes that a model knows. A shipped model is not loaded to find out."""
-    return list(LANGUAGES if name in SHIPPED else load_punctuator(name).languages)
+    if name == "neural":
+        return list(json.loads((SHIPPED_MODELS / name / "model.json").read_bytes())["biases"])
+    if name == "maxent":
+        return list(shipped_folders())
+    return list(load_punctuator(name).languages)
 
 
 def unknown_language(language: str, name: str) -> InputError:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from earmark.languages import LANGUAGES, code_of
+from earmark.languages import language_for
 from earmark.languages.tokens import is_unspaced
 from earmark.progress import report
+from earmark.punctuation.policy import WEIGHED, Policy, by_recognizer, policy_for
 from earmark.punctuation.registry import languages_of, load_punctuator, unknown_language
 from earmark.punctuation.stretches import lost_stretches
 from earmark.punctuation.surface import is_shouted, with_spacing
@@ -26,42 +27,47 @@ BLOCK, PATCH, MARGIN = 3000, 100, 40
 
 
 def restore(transcript: Transcript, settings: PunctuationSettings, *, keep_cues: bool = False) -> Transcript:
-    """The transcript in sentences. A recogniser's marks are weighed instead of kept."""
-    language, name = code_of(transcript.language or "und"), settings.punctuator
-    redo, heard = settings.redo, transcript.marks_by not in (None, "earmark")
+    """The transcript in sentences. `policy_for` tells what becomes of the marks that it has."""
+    language = language_for(transcript.language)
+    policy = policy_for(transcript.marks_by, settings.redo)
     words = transcript.words
-    lost = [range(len(words))] if redo else lost_stretches(words, language)
-    if words and language in languages_of(name) and (lost or heard):
-        words = _repaired(transcript, name, language, lost, replacing=redo or heard)
-    elif words and not heard and lost == [range(len(words))]:
-        raise unknown_language(language, name)
-    if language == "zh":
+    everything = [range(len(words))]
+    lost = everything if policy is Policy.REPLACE else lost_stretches(words, language)
+    if words and (lost or policy is not Policy.KEEP):
+        if language.code in languages_of(settings.punctuator):
+            words = _punctuated(transcript, settings.punctuator, policy, lost)
+        elif lost == everything and not by_recognizer(transcript.marks_by):
+            raise unknown_language(language.code, settings.punctuator)
+    if language.segmented:
         words = tuple(_closed_up(words))
-    result = replace(transcript, words=words, marks_by="earmark" if heard or redo else transcript.marks_by)
-    return result if keep_cues else with_question_types(result.with_sentences(), language)
+    result = replace(transcript, words=words, marks_by=transcript.marks_by if policy is Policy.KEEP else WEIGHED)
+    return result if keep_cues else with_question_types(result.with_sentences(), language.code)
 
 
-def _repaired(transcript: Transcript, name: str, language: str, lost: list[range], replacing: bool) -> tuple[Word, ...]:
+def _punctuated(transcript: Transcript, name: str, policy: Policy, lost: list[range]) -> tuple[Word, ...]:
     import numpy as np
 
-    from earmark.punctuation.marker import Marker
+    from earmark.punctuation.marker import Marker, Passage
 
     words = transcript.words
     bare = np.zeros(len(words), bool)
     for run in lost:
         bare[run.start : run.stop] = True
-    marker = Marker(load_punctuator(name), language, replacing=replacing, shouted=is_shouted(words))
+    wanted = bare | (policy is not Policy.KEEP)
+    language = language_for(transcript.language)
+    marker = Marker(load_punctuator(name), language, policy, transcript.marks_by, is_shouted(words))
     contours = _contours(transcript)
     done: list[Word] = []
-    for first, stop in _blocks(bare | replacing):
+    for first, stop in _blocks(wanted):
         report("Punctuating", first, len(words))
-        if not (replacing or bare[first:stop].any()):
+        if not wanted[first:stop].any():
             done += words[first:stop]
             continue
-        a, b = max(0, first - MARGIN), stop + MARGIN
-        inner = range(first - a, stop - a)
+        read = slice(max(0, first - MARGIN), stop + MARGIN)
+        inner = range(first - read.start, stop - read.start)
         before = done[-1] if done else None
-        done += marker.mark(words[a:b], bare[a:b], inner, before, contours, "words" if stop < len(words) else "end")
+        passage = Passage(words[read], inner, bare[read], before, "words" if stop < len(words) else "end")
+        done += marker.mark(passage, contours)
     report("Punctuating", len(words), len(words))
     return tuple(done)
 
@@ -91,10 +97,10 @@ def _closed_up(words: Sequence[Word]) -> Iterable[Word]:
 
 def with_question_types(transcript: Transcript, language: str) -> Transcript:
     """Each sentence that is a question labelled yes/no, wh, tag or alternative."""
-    if language not in LANGUAGES:
-        return transcript
-    from earmark.punctuation.questions import question_type
+    from earmark.punctuation.questions import RULES, question_type
 
+    if language_for(language).code not in RULES:
+        return transcript
     segments = [
         segment._replace(question=question_type(transcript.words_of(segment), language))
         if transcript.words[segment.stop - 1].kind == Mark.QUESTION

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from earmark.audio.pitch import Contours
-from earmark.languages import code_of, spoken_language
+from earmark.languages import language_for, spoken_language
 from earmark.punctuation.decisions import Then
-from earmark.punctuation.marker import Marker
-from earmark.punctuation.registry import languages_of, load_punctuator, unknown_language
+from earmark.punctuation.marker import Marker, Passage
+from earmark.punctuation.policy import by_recognizer, policy_for
+from earmark.punctuation.registry import load_punctuator, unknown_language
 from earmark.punctuation.surface import is_shouted
 from earmark.settings import Settings
 from earmark.transcript import Word
@@ -18,61 +19,77 @@ LONG_PAUSE = 1.0  # seconds; the words before it wait no longer
 
 
 class PunctuationStream:
-    """Holds each word until at most `lookahead` more have come.
-
-    A stream that brings its own marks keeps them.
-    """
+    """Holds each word until at most `lookahead` more have come. Its own marks fare as a file's would."""
 
     def __init__(self, settings: Settings) -> None:
         self.language = settings.language
-        self._name, self._redo = settings.punctuation.punctuator, settings.punctuation.redo
-        self._lookahead, self._heard = settings.stream.lookahead, False
+        self._settings = settings.punctuation
+        self._lookahead = settings.stream.lookahead
+        self._model = load_punctuator(self._settings.punctuator)
+        self._marks_by: str | None = None
         self._contours: Callable[[], Contours | None] = lambda: None
         self._detecting = settings.language is None
-        self._model = load_punctuator(self._name)
         self._context: list[Word] = []  # as they came
         self._waiting: list[Word] = []
         self._last: Word | None = None  # as it went out
 
-    def listen(self, contours: Callable[[], Contours]) -> None:
-        """The words come from Whisper, whose marks are weighed instead of kept, with the latest pitch and energy."""
-        self._heard, self._contours = True, contours
+    def listen(self, marks_by: str, contours: Callable[[], Contours]) -> None:
+        """The words will come from this recogniser of ours, and `contours` gives the latest pitch and energy."""
+        self._marks_by = marks_by
+        self._contours = contours
 
     def settle_language(self, language: str) -> None:
-        self.language, self._detecting = language, False
+        self.language = language
+        self._detecting = False
 
     def feed(self, words: Sequence[Word], guessed: Sequence[Word] = ()) -> list[Word]:
         """The words that are now settled. `guessed` words probably come next, and serve as context only."""
         self._waiting += words
         ahead = [*self._waiting, *guessed]
-        # Two words are settled by one pass of the model, the second with one word less to go on.
-        count = len(ahead) - max(self._lookahead - 1, min(self._lookahead, 1)) if len(ahead) > self._lookahead else 0
-        for index in range(count + 1, len(ahead)):
-            start, end = ahead[index].start, ahead[index - 1].end
-            if start is not None and end is not None and start - end >= LONG_PAUSE:
-                count = index
-        return self._settle(min(count, len(self._waiting)), guessed, "words")
+        ready = max(self._overdue(len(ahead)), _before_last_pause(ahead))
+        return self._settle(min(ready, len(self._waiting)), guessed, "words")
 
     def flush(self, then: Then) -> list[Word]:
         """Settle every word, since the input has gone quiet or has ended."""
         return self._settle(len(self._waiting), (), then)
 
+    def _overdue(self, known: int) -> int:
+        """How many of so many unsettled words have waited long enough."""
+        if known <= self._lookahead:
+            return 0
+        # One more goes along, with a word less to go on, which halves the passes of the model.
+        return known - self._lookahead + (self._lookahead > 1)
+
     def _settle(self, count: int, guessed: Sequence[Word], then: Then) -> list[Word]:
         if not count:
             return []
         words = [*self._context, *self._waiting, *guessed]
+        inner = range(len(self._context), len(self._context) + count)
         if self._detecting:
             self.language = spoken_language(words)
-        language = code_of(self.language or "und")
-        bare = self._redo or not any(word.kind for word in words)
-        inner = range(len(self._context), len(self._context) + count)
-        if language in languages_of(self._name):
-            marker = Marker(self._model, language, self._heard or self._redo, is_shouted(words))
-            settled = marker.mark(words, np.full(len(words), bare), inner, self._last, self._contours(), then)
-        elif bare and not self._heard and (not self._detecting or len(self._context) == CONTEXT):
-            raise unknown_language(language, self._name)
-        else:
-            settled = self._waiting[:count]
-        self._detecting &= len(self._context) < CONTEXT
-        self._context, self._waiting, self._last = words[: inner.stop][-CONTEXT:], self._waiting[count:], settled[-1]
+            self._detecting = len(self._context) < CONTEXT
+        settled = self._punctuated(words, inner, then)
+        self._context = words[: inner.stop][-CONTEXT:]
+        self._last = settled[-1]
+        del self._waiting[:count]
         return settled
+
+    def _punctuated(self, words: list[Word], inner: range, then: Then) -> list[Word]:
+        language = language_for(self.language)
+        bare = self._settings.redo or not any(word.kind for word in words)
+        if language.code not in self._model.languages:
+            if bare and not by_recognizer(self._marks_by) and not self._detecting:
+                raise unknown_language(language.code, self._settings.punctuator)
+            return words[inner.start : inner.stop]
+        policy = policy_for(self._marks_by, self._settings.redo)
+        marker = Marker(self._model, language, policy, self._marks_by, is_shouted(words))
+        return marker.mark(Passage(words, inner, np.full(len(words), bare), self._last, then), self._contours())
+
+
+def _before_last_pause(words: Sequence[Word]) -> int:
+    """How many of the words come before the last long pause among them."""
+    for index in range(len(words) - 1, 0, -1):
+        start, end = words[index].start, words[index - 1].end
+        if start is not None and end is not None and start - end >= LONG_PAUSE:
+            return index
+    return 0

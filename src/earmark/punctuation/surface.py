@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
+from earmark.languages.language import Language
 from earmark.languages.tokens import needs_space, word_key
 from earmark.punctuation.cases import Case
 from earmark.transcript import Mark, Word
 
 _MARK_SIGNS = re.compile(r" ?[,.;:!?…—–，。？！、；：]+| -+|--+")
 _ADDRESS = re.compile(r"\w@\w|://|\w\w\.[a-z]{2}")
-ENGLISH_I = {"i", "i'm", "i'll", "i've", "i'd"}
 
 
 def with_mark(word: Word, kind: int, sign: str) -> str:
@@ -18,21 +18,22 @@ def with_mark(word: Word, kind: int, sign: str) -> str:
     return rest if kind == Mark.STOP and word.text[-1] == "." else rest + sign
 
 
-def with_case(text: str, case: int, opens: bool, language: str, spelling: Callable[[str, str], str | None]) -> str:
+def with_case(text: str, case: int, opens: bool, language: Language, spelling: Callable[[str, str], str | None]) -> str:
     """A lower-case word in the chosen case; `opens` if it starts a sentence."""
     key = word_key(text)
-    if language == "en" and key in ENGLISH_I:
+    if key in language.always_capital:
         opens, case = True, Case.LOWER
     if (not case and not opens) or _ADDRESS.search(text):
         return text
-    spelt = spelling(key, language) if case else None
+    spelt = spelling(key, language.code) if case else None
     if spelt and spelt.lower() == text[: len(spelt)].replace("’", "'"):
-        return (
-            "".join(ours.upper() if theirs.isupper() else ours for ours, theirs in zip(text, spelt, strict=False))
-            + text[len(spelt) :]
-        )
-    stem, apostrophe, ending = text.partition("'")
-    cased = stem.upper() + apostrophe + ending if case == Case.UPPER else text[0].upper() + text[1:]
+        letters = [ours.upper() if theirs.isupper() else ours for ours, theirs in zip(text, spelt, strict=False)]
+        return "".join(letters) + text[len(spelt) :]
+    if case == Case.UPPER:
+        stem, apostrophe, ending = text.partition("'")
+        cased = stem.upper() + apostrophe + ending
+    else:
+        cased = text[0].upper() + text[1:]
     return cased if cased.lower() == text else text  # "ß" has no capital that leaves the word the same
 
 

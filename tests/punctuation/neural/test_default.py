@@ -37,9 +37,19 @@ def test_a_question_at_the_very_end_is_one(question):
     assert punctuated(question).segments[-1].question
 
 
+PORTUGUESE = "bom dia a reunião em coimbra foi adiada quem avisa a equipa"
+
+
 def test_portuguese_keeps_its_words():
-    text = punctuated("bom dia a reunião em coimbra foi adiada quem avisa a equipa").text
-    assert re.fullmatch(r"Bom dia[.,] [Aa] reunião em Coimbra foi adiada\. Quem avisa a equipa[.?]", text)
+    assert punctuated(PORTUGUESE).text.startswith("Bom dia. A reunião em Coimbra foi adiada. Quem avisa a equipa")
+
+
+@pytest.mark.xfail(strict=True, reason="the model ends it with a stop")
+def test_a_portuguese_question_is_found():
+    assert punctuated(PORTUGUESE).text.endswith("Quem avisa a equipa?")
+
+
+def test_portuguese_numbers_and_abbreviations_come_out_whole():
     given = "a Sra. Lima pagou 3,5 milhões na 2.ª fase e disse-lhe isso"
     assert punctuated(given).text.replace(", ", " ") == "A" + given[1:] + "."
 

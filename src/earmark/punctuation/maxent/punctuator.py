@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark._base.files import SHIPPED_MODELS
 from earmark.errors import InputError
-from earmark.languages import LANGUAGES, code_of
+from earmark.languages import code_of, language_for
 from earmark.languages.tokens import word_key
 from earmark.linear.weights import Floats, softmax
 from earmark.punctuation.cases import Case
 from earmark.punctuation.maxent.curves import TURN, Measures
 from earmark.punctuation.maxent.model import MaxentModel
 from earmark.punctuation.maxent.question_features import sentence_starts
+from earmark.punctuation.maxent.shipped import shipped_folders
 from earmark.punctuation.maxent.units import Units, units_of
 from earmark.punctuation.model import Punctuator, Scores
 from earmark.punctuation.timing import TIMING_NAMES, timing_features
@@ -28,7 +28,7 @@ class Maxent:
     def __init__(self, model: MaxentModel | None = None) -> None:
         """Without a model, the shipped ones, each loaded on first use."""
         self._own = model
-        self.languages: Sequence[str] = [model.language] if model else list(LANGUAGES)
+        self.languages: Sequence[str] = [model.language] if model else list(shipped_folders())
 
     def _model(self, language: str) -> MaxentModel:
         code = code_of(language)
@@ -53,7 +53,7 @@ class Maxent:
 
 @cache
 def shipped_model(code: str) -> MaxentModel:
-    return MaxentModel.load(SHIPPED_MODELS / f"maxent-{code}")
+    return MaxentModel.load(shipped_folders()[code])
 
 
 def load_maxent(path: Path | None = None) -> Punctuator:
@@ -92,7 +92,7 @@ def _case_probabilities(model: MaxentModel, units: Units, keys: Sequence[str]) -
     cases = np.zeros((len(keys), len(Case)), np.float32)
     cases[:, Case.LOWER] = 1
     cased = units.closers
-    if model.language == "zh":
+    if not language_for(model.language).cased:
         cased = cased[np.array([key != key.upper() for key in keys], bool)[cased]]
     if "cases" in model.tables:
         cases[cased, : Case.MIXED] = softmax(model.word_logits("cases", units.columns, units.owner[cased]))

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from earmark._base.files import SHIPPED_MODELS, write_text
-from earmark.languages import LANGUAGES, code_of
+from earmark._base.files import write_text
+from earmark.languages import code_of
+from earmark.punctuation.maxent.shipped import shipped_folders
 
 _FILE = "spellings.txt"
 
@@ -21,8 +22,8 @@ def write_spellings(folder: Path, spellings: Mapping[str, str]) -> None:
 
 @cache
 def _shipped(language: str) -> dict[str, str]:
-    code = code_of(language)
-    return read_spellings(SHIPPED_MODELS / f"maxent-{code}") if code in LANGUAGES else {}
+    folder = shipped_folders().get(code_of(language))
+    return read_spellings(folder) if folder else {}
 
 
 def spelling(key: str, language: str) -> str | None:

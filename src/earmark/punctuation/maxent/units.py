@@ -52,7 +52,7 @@ _tag_hashes = word_hasher(lambda name: (name,))
 
 
 def units_of(keys: Sequence[str], code: str) -> Units:
-    if code == "zh":
+    if language_for(code).segmented:
         words, tags, owner, closes = mandarin_words(keys)
         hesitations = np.zeros(len(keys), bool)
     else:

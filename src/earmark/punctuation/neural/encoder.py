@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from earmark._base.runtime import open_session
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.punctuation.neural.pieces import END, START, Pieces, Splitter
-from earmark.punctuation.timing import timing_features, untimed
+from earmark.punctuation.timing import untimed
 from earmark.transcript import Word
 
 WINDOW = 126  # pieces, as in training
@@ -46,11 +46,10 @@ class TextEncoder:
         self._splitter = Splitter(vocabulary)
         self.hears = any(each.name == "timing" for each in self._session.get_inputs())  # it learnt from timed speech
 
-    def read(self, words: Sequence[Word], timed: bool = False) -> Reading:
-        """With `timed`, an encoder that hears is given the words' timing as well as their text."""
+    def read(self, words: Sequence[Word], timing: NDArray[np.float32] | None = None) -> Reading:
+        """`timing` is the words' `timing_features`, which only an encoder that hears makes use of."""
         pieces = self._splitter.split([word_key(word.text) for word in words], _breaks(words))
-        timing = timing_features(words) if timed and self.hears else untimed(len(words))
-        marks, cases = self._run(pieces.ids, by_piece(timing, pieces))
+        marks, cases = self._run(pieces.ids, untimed(len(pieces.ids)) if timing is None else by_piece(timing, pieces))
         after = np.where(pieces.closed[:, None], marks[pieces.last, :4], _INSIDE_A_PIECE)
         return Reading(normalized(after), normalized(cases[pieces.first]), marks[pieces.last, 4] > 0)
 

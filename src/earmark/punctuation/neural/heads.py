@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from earmark.languages import language_for
 from earmark.languages.tokens import word_key
 from earmark.punctuation.neural.encoder import normalized
-from earmark.punctuation.timing import TIMING_NAMES, timing_features
+from earmark.punctuation.timing import TIMING_NAMES
 from earmark.transcript import Mark, Word
 
 Floats = NDArray[np.float32]
@@ -25,24 +25,29 @@ def head_inputs(marks: Floats, features: Floats) -> Floats:
     return np.hstack([scaled, *around, features])
 
 
-def spoken_features(words: Sequence[Word], marks: Floats, language: str) -> Floats:
+def spoken_features(words: Sequence[Word], timing: Floats, marks: Floats, language: str) -> Floats:
     """Timing, with what tells how far to trust it: a reader pauses at marks, and a talker wherever they hesitate."""
-    timing, fillers = timing_features(words), language_for(language).fillers
+    fillers = language_for(language).fillers
     filler = np.array([word_key(word.text) in fillers for word in words], float)
     pause = timing[:, TIMING_NAMES.index("pause_medium")]
     unmarked, ending = np.exp(marks[:, Mark.NONE]), np.exp(marks[:, Mark.STOP :]).sum(1)
 
-    def share(part: NDArray[Any], whole: NDArray[Any], usual: float, prior: float) -> NDArray[Any]:
-        sums = [np.convolve(x, np.ones(2 * _NEARBY + 1))[_NEARBY : _NEARBY + len(x)] for x in (part * whole, whole)]
-        return np.asarray((sums[0] + usual * prior) / (sums[1] + prior))
-
     padded = np.pad(filler, 1)
     style = [
-        8 * share(filler, np.ones(len(words)), 0, 10),
-        3 * share(unmarked, pause, 0.3, 2) - 1,
-        3 * share(pause, ending, 0.5, 2) - 1.5,
+        8 * _nearby_share(filler, np.ones(len(words)), 0, 10),
+        3 * _nearby_share(unmarked, pause, 0.3, 2) - 1,
+        3 * _nearby_share(pause, ending, 0.5, 2) - 1.5,
     ]
     return np.column_stack([timing, filler, padded[2:], padded[:-2], *style]).astype(np.float32)
+
+
+def _nearby_share(part: NDArray[Any], whole: NDArray[Any], usual: float, prior: float) -> NDArray[Any]:
+    """Around each word, the mean of `part` weighted by `whole`, drawn towards `usual` with the weight of `prior`."""
+    window = np.ones(2 * _NEARBY + 1)
+    centred = slice(_NEARBY, _NEARBY + len(whole))
+    parts = np.convolve(part * whole, window)[centred]
+    wholes = np.convolve(whole, window)[centred]
+    return np.asarray((parts + usual * prior) / (wholes + prior))
 
 
 class Head(NamedTuple):

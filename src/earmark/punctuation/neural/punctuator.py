@@ -10,12 +10,13 @@ import zstandard
 
 from earmark._base.files import SHIPPED_MODELS
 from earmark._base.model_files import reading_model
-from earmark.languages import LANGUAGES
 from earmark.punctuation.maxent.punctuator import load_maxent
+from earmark.punctuation.maxent.shipped import shipped_folders
 from earmark.punctuation.maxent.spellings import spelling
 from earmark.punctuation.model import Scores
 from earmark.punctuation.neural.encoder import Reading, TextEncoder, normalized
 from earmark.punctuation.neural.heads import Floats, Head, spoken_features
+from earmark.punctuation.timing import timing_features
 from earmark.transcript import Word
 
 GRAPH, PIECES = "encoder.onnx.zst", "pieces.json"
@@ -34,20 +35,22 @@ class NeuralPunctuator:
         return list(self.biases)
 
     def score(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Scores:
-        reading = self.heard(words, language, prosody)
+        reading = self.read(words, language, prosody)
         marks = reading.marks + np.array(self.biases[language], np.float32)
-        cases = _with_names(reading.cases, words, language) if language in LANGUAGES else np.exp(reading.cases)
+        cases = _with_names(reading.cases, words, language) if language in shipped_folders() else np.exp(reading.cases)
         return Scores(np.exp(normalized(marks)), cases, reading.listed)
 
-    def heard(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Reading:
+    def read(self, words: Sequence[Word], language: str, prosody: Floats | None = None) -> Reading:
         """Given whatever is known of how the words were said."""
         if not any(word.start is not None and not word.estimated for word in words):
             return self.encoder.read(words)
-        reading = self.encoder.read(words, timed=True)
-        timing, voice = _AFTER_HEARING if self.encoder.hears else (1, 1)
-        marks = self.heads["timing"].corrected(reading.marks, spoken_features(words, reading.marks, language), timing)
+        timing = timing_features(words)
+        reading = self.encoder.read(words, timing)
+        timing_weight, prosody_weight = _AFTER_HEARING if self.encoder.hears else (1, 1)
+        spoken = spoken_features(words, timing, reading.marks, language)
+        marks = self.heads["timing"].corrected(reading.marks, spoken, timing_weight)
         if prosody is not None:
-            marks = self.heads["prosody"].corrected(marks, prosody, voice)
+            marks = self.heads["prosody"].corrected(marks, prosody, prosody_weight)
         return reading._replace(marks=marks)
 
     def spelling(self, key: str, language: str) -> str | None:

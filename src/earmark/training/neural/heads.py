@@ -19,6 +19,7 @@ from earmark.punctuation.neural.encoder import TextEncoder
 from earmark.punctuation.neural.heads import Floats, Head, head_inputs, spoken_features
 from earmark.punctuation.neural.punctuator import NeuralPunctuator
 from earmark.punctuation.prosody import prosodic_features
+from earmark.punctuation.timing import timing_features
 from earmark.scoring.marks import count_marks
 from earmark.training.neural.recipes import Corpus
 from earmark.training.neural.windows import with_folded_pauses, without_speakers
@@ -46,10 +47,10 @@ def fit_heads(encoder: TextEncoder, corpora: Sequence[Corpus], work: Path) -> di
         for transcript in corpus.transcripts(work):
             words = transcript.words
             marks, wanted = encoder.read(words).marks, np.array([word.kind for word in words])
-            versions = [
-                Examples(marks, spoken_features(version, marks, corpus.language), wanted, number, corpus.weight * share)
-                for version, share in _as_other_recognisers_time(words)
-            ]
+            versions = []
+            for version, share in _as_other_recognisers_time(words):
+                features = spoken_features(version, timing_features(version), marks, corpus.language)
+                versions.append(Examples(marks, features, wanted, number, corpus.weight * share))
             timed += versions
             if transcript.audio:
                 contours = recording_contours(open_recording(transcript.audio))
@@ -80,7 +81,7 @@ def fit_biases(
         scored = []
         for corpus in (corpus for corpus in corpora if corpus.language == language):
             texts = [each.words for each in corpus.transcripts(work)]
-            marks = np.concatenate([model.heard(words, language).marks for words in texts])
+            marks = np.concatenate([model.read(words, language).marks for words in texts])
             every = [word for words in texts for word in words]
             filler = np.array([word_key(word.text) in language_for(language).fillers for word in every])
             kept = ~(filler | np.roll(filler, -1))  # the commas around fillers are easy, and are not scored
