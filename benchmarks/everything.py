@@ -132,9 +132,10 @@ def sumy():
 def faster_whisper():
     from faster_whisper import WhisperModel
 
-    from earmark.recognition.whisper.cache import prepared
+    from earmark._base.store import prepared
+    from earmark.recognition.whisper.loading import CTRANSLATE
 
-    folder = str(prepared("openai/whisper-base", "ctranslate2"))
+    folder = str(prepared("openai/whisper-base", CTRANSLATE))
     model = WhisperModel(folder, compute_type="int8", cpu_threads=thread_count())
     return lambda path: list(model.transcribe(str(path), word_timestamps=True)[0])
 
