@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from earmark.errors import InputError
-from earmark.languages import LANGUAGES, code_of
+from earmark.languages import code_of
 from earmark.languages.tokens import split_words
 from earmark.progress import report
 from earmark.punctuation.maxent.model import LEANINGS, MaxentModel
 from earmark.punctuation.maxent.punctuator import shipped_model
+from earmark.punctuation.maxent.shipped import shipped_folders
 from earmark.punctuation.maxent.units import TEMPLATES
 from earmark.training.corpora import read_speech, read_texts
 from earmark.training.maxent.examples import Examples, examples_of, joined, spoken_examples
@@ -32,7 +33,7 @@ def blank_model(code: str, borrow: bool = True) -> MaxentModel:
 
 
 def starting_model(code: str, fresh: bool) -> MaxentModel:
-    return shipped_model(code) if code in LANGUAGES and not fresh else blank_model(code)
+    return shipped_model(code) if code in shipped_folders() and not fresh else blank_model(code)
 
 
 def corpus_examples(path: Path, code: str, words: str | None = None) -> Examples:
