@@ -20,6 +20,16 @@ from earmark.transcript import Transcript, Word
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--models", action="store_true", help="also run the tests that download the large models")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.get_closest_marker("models") and not config.getoption("--models"):
+            item.add_marker(pytest.mark.skip(reason="downloads a large model: give --models"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     """No test reads or leaves anything in the user's cache."""

@@ -7,8 +7,9 @@ from factories import ROOT
 
 SOURCE = ROOT / "src" / "earmark"
 # From the bottom up.
-ORDER = """errors progress _base transcript languages settings linear words formats audio speakers recognition
-punctuation subtitles summary scoring page result live pipeline api training tasks batch web cli __main__""".split()
+ORDER = """errors progress _base transcript languages settings linear words formats audio video recognition speakers
+punctuation wording subtitles summary search scoring page result live pipeline api training experiments tasks batch web
+cli __main__""".split()
 
 
 def imports():

@@ -66,6 +66,9 @@ class Word(NamedTuple):
     suspect: bool = False  # probably invented by the recogniser, in silence or in a loop
     phones: tuple[Span, ...] = ()
     heard: Heard | None = None
+    shown: str | None = None  # if not as it was said: its form with its signs, or "" if hidden or part of a figure
+    tag: str | None = None  # "sound", "music" or "turn", for a token that is no word
+    language: str | None = None  # where it is not the transcript's
 
     @property
     def written(self) -> str:
@@ -121,6 +124,8 @@ class Transcript:
     audio: Path | None = None  # the recording
     jingles: tuple[Span, ...] = ()  # jingles and music, which bound programmes and chapters
     marks_by: str | None = None  # the recogniser whose marks these are, "earmark" once weighed, None if the input's
+    doubts: tuple[Span, ...] = ()  # stretches to check, labelled "untranscribed", "unsure" or "speaker"
+    track: int | str | None = None  # the sound track of `audio` that was asked for: from 1, or "all"
     recording: OpenRecording | None = field(default=None, repr=False, compare=False)  # `audio`, if it is open
 
     def __getstate__(self) -> dict[str, Any]:

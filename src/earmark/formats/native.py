@@ -26,6 +26,8 @@ def write(transcript: Transcript) -> str:
         "language": transcript.language,
         "audio": transcript.audio and str(transcript.audio),
         "jingles": [jingle._asdict() for jingle in transcript.jingles] or None,
+        "track": transcript.track,
+        "doubts": [doubt._asdict() for doubt in transcript.doubts] or None,
         "marks_by": transcript.marks_by,
         "text": transcript.text,
     }
@@ -43,6 +45,7 @@ def segment_object(words: Sequence[Word], segment: Segment, id: int) -> Document
         "end": segment.end,
         "speaker": own[0].speaker if own else None,
         "question": segment.question,
+        "language": own[0].language if own else None,
         "text": join_words(own),
         "words": [_word_object(word) for word in own],
     }
@@ -66,6 +69,12 @@ def _word_object(word: Word) -> Document:
         entry["suspect"] = True
     if word.phones:
         entry["phones"] = [phone._asdict() for phone in word.phones]
+    if word.shown is not None:
+        entry["shown"] = word.shown
+    if word.tag is not None:
+        entry["tag"] = word.tag
+    if word.language is not None:
+        entry["language"] = word.language
     if word.heard is not None:
         entry["heard"] = {name: value for name, value in word.heard._asdict().items() if value}
     if split_signs(written) != (word.lead, word.text, word.mark):
@@ -103,6 +112,8 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
         transcript,
         language=label(document.get("language")),
         audio=Path(document["audio"]) if document.get("audio") else None,
+        doubts=_spans(document.get("doubts") or ()),
+        track=_track(document.get("track")),
         marks_by=label(document.get("marks_by")),
         jingles=_spans(document.get("jingles") or ()),
     )
@@ -143,7 +154,14 @@ def _word(entry: Document) -> Word:
         bool(get("suspect")),
         _spans(entry["phones"]) if "phones" in entry else (),
         _heard(entry["heard"]) if "heard" in entry else None,
+        str(entry["shown"]) if get("shown") is not None else None,
+        label(get("tag")),
+        label(get("language")),
     )
+
+
+def _track(value: Any) -> int | str | None:
+    return value if value in (None, "all") else int(value)
 
 
 def _heard(entry: Document) -> Heard:
