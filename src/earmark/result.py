@@ -1,6 +1,7 @@
 """Everything that `run` makes of one input, and the files that it becomes."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,18 +26,24 @@ class Result:
 
     def save(self, path: str | os.PathLike[str]) -> list[Path]:
         """Write every output into the folder, and return the files. There is a digest only with a recording."""
-        from earmark.page import render_page
+        return self.write({ending: Path(path, f"{self.stem}.{ending}") for ending in ENDINGS})
 
-        files = {ending: Path(path, f"{self.stem}.{ending}") for ending in ENDINGS}
+    def write(self, files: Mapping[str, Path]) -> list[Path]:
+        """Write the output of each of the `ENDINGS` to its file."""
         self.transcript.save(files["json"])  # first, since the rest can be made again from it
-        audio = self.transcript.audio
-        playable = audio and self.summary.sentences
+        playable = self.transcript.audio and self.summary.sentences
         with meanwhile(lambda: self.summary.save(files["digest.mp3"]) if playable else None) as digest:
             self.transcript.save(files["txt"])
             self.subtitles.save(files["srt"])
             self.subtitles.save(files["vtt"])
             self.summary.save(files["summary.md"])
-            media = Path(os.path.relpath(audio, Path(path).resolve())).as_posix() if audio else None
-            write_text(files["html"], render_page(self.transcript, self.summary, title=self.stem, media=media))
+            write_text(files["html"], self._page(files["html"].parent))
         digest.result()
         return [file for ending, file in files.items() if playable or ending != "digest.mp3"]
+
+    def _page(self, folder: Path) -> str:
+        from earmark.page import render_page
+
+        audio = self.transcript.audio
+        media = Path(os.path.relpath(audio, folder.resolve())).as_posix() if audio else None
+        return render_page(self.transcript, self.summary, title=self.stem, media=media)

@@ -21,6 +21,7 @@ FORMATS = {  # the first is the default
     "live": ("txt", "json", "srt", "vtt"),
     "summarize": ("md", "json", "txt", "vtt", "chapters", *DIGEST_FORMATS),
 }
+_ENDINGS = {"textgrid": "TextGrid", "chapters": "chapters.txt"}  # where it is not the format's name
 
 
 def output_format(command: str, asked: str | None, output: Path | None) -> str:
@@ -35,21 +36,31 @@ def output_format(command: str, asked: str | None, output: Path | None) -> str:
 class Task:
     command: str
     source: Path
-    target: Path | None  # the file to write, None for standard output, and for `run` FOLDER/STEM
+    target: Path | None  # the one file to write, None for standard output, or in a batch FOLDER/STEM
     format: str = ""
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)  # as given, since they travel to workers
+    batched: bool = False
 
     def into(self, folder: Path, stem: str) -> "Task":
-        if self.command == "run":
-            return replace(self, target=folder / stem)
-        ending = {"textgrid": "TextGrid", "chapters": "chapters.txt"}.get(self.format, self.format)
-        if self.command == "summarize" and self.format != "chapters":
-            ending = f"{'digest' if self.format in DIGEST_FORMATS else 'summary'}.{ending}"
-        return replace(self, target=folder / f"{stem}.{ending}")
+        return replace(self, target=folder / stem, batched=True)
+
+    @property
+    def stem(self) -> str:
+        return self.target.name if self.target and self.batched else self.source.stem
 
     @property
     def settings(self) -> Settings:
         return Settings.of(self.options)
+
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """What follows the stem in the name of each file."""
+        if self.command == "run":
+            return ENDINGS
+        ending = _ENDINGS.get(self.format, self.format)
+        if self.command != "summarize" or self.format == "chapters":
+            return (ending,)
+        return (f"digest.{ending}" if self.format in DIGEST_FORMATS else f"summary.{ending}",)
 
     @property
     def inputs(self) -> list[Path]:
@@ -62,27 +73,24 @@ class Task:
     def outputs(self) -> list[Path]:
         if self.target is None:
             return []
-        return [Path(f"{self.target}.{ending}") for ending in ENDINGS] if self.command == "run" else [self.target]
+        return [Path(f"{self.target}.{ending}") for ending in self.endings] if self.batched else [self.target]
 
 
-def perform(task: Task) -> str:
-    """Write the task's files. Without a target, return the text instead."""
-    if task.command == "run" and task.target:
-        replace(pipeline.run(task.source, task.settings), stem=task.target.name).save(task.target.parent)
-        return ""
-    if task.format in DIGEST_FORMATS:
-        if task.target is None or task.target.suffix.lower() != f".{task.format}":
-            raise OptionError(f"a digest is audio: name its file with --output NAME.{task.format}")
-        pipeline.summarize(task.source, task.settings).save(task.target)
-        return ""
-    text = render(task.command, task.source, task.format, task.settings)
-    if task.target is None:
-        return text
-    write_text(task.target, text)
-    return ""
+def write_files(task: Task, files: Mapping[str, Path]) -> None:
+    """Write each of the task's endings to the given file."""
+    if task.command == "run":
+        replace(pipeline.run(task.source, task.settings), stem=task.stem).write(files)
+        return
+    [path] = files.values()
+    if task.format in DIGEST_FORMATS and path.suffix.lower() == f".{task.format}":
+        pipeline.summarize(task.source, task.settings).save(path)
+    else:
+        write_text(path, render(task.command, task.source, task.format, task.settings))
 
 
 def render(command: str, source: pipeline.Source, format: str, settings: Settings) -> str:
+    if format in DIGEST_FORMATS:
+        raise OptionError(f"a digest is audio: name its file with --output NAME.{format}")
     if command == "summarize":
         return pipeline.summarize(source, settings).render(format)
     if command == "subtitle":

@@ -30,7 +30,7 @@ def test_the_main_job_on_the_example(tmp_path):
     done = earmark_command("run", *arguments, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     folder = tmp_path / "earmark-out"
-    assert {path.name for path in folder.iterdir() if path.stat().st_size} == {f"bulletin.{end}" for end in ENDINGS}
+    assert {path.name for path in folder.glob("[!.]*") if path.stat().st_size} == {f"bulletin.{end}" for end in ENDINGS}
     result = earmark.load(folder / "bulletin.json")
     assert score_words(earmark.load(EXAMPLES / "bulletin.txt").words, result.words).wer < 0.15
     assert result.speakers == ["S1", "S2"] and len(result.jingles) == 4

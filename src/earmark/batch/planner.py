@@ -1,5 +1,6 @@
 """From the paths that a user names to one task for each file, with outputs that clash with nothing."""
 
+import logging
 import mimetypes
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,8 +9,11 @@ from itertools import count
 from pathlib import Path
 
 from earmark._base.files import files_in
+from earmark.batch.ledger import Ledger
 from earmark.errors import InputError, OutputError
 from earmark.tasks import Task
+
+log = logging.getLogger(__name__)
 
 _NOT_SPEECH = (
     "image/",
@@ -28,7 +32,8 @@ def plan(template: Task, inputs: Sequence[Path], folder: Path | None) -> list[Ta
     tasks = [replace(template, source=path) for path, _ in found.values()]
     if folder is not None:
         stems = _stems([place for _, place in found.values()])
-        tasks = [task.into(folder, stem) for task, stem in zip(tasks, stems, strict=True)]
+        taken = {stem.casefold() for stem in stems}
+        tasks = [_placed(task, folder, stem, taken) for task, stem in zip(tasks, stems, strict=True)]
     _protect_inputs(tasks)
     return tasks
 
@@ -66,6 +71,19 @@ def _stems(places: Sequence[Path]) -> list[str]:
             taken.add(stem.casefold())
         stems.append(stem)
     return stems
+
+
+def _placed(task: Task, folder: Path, stem: str, taken: set[str]) -> Task:
+    """Under its stem or, if an earlier run put another input's results there, under the next free number."""
+    usual = task.into(folder, stem)
+    if not task.source.is_file() or not Ledger(usual).is_taken():
+        return usual
+    numbered = (f"{stem}-{number}" for number in count(2))
+    free = (name for name in numbered if name.casefold() not in taken)
+    other = next(name for name in free if not Ledger(task.into(folder, name)).is_taken())
+    taken.add(other.casefold())
+    log.warning("%s.* came from another input, and is kept; %s goes to %s.*", usual.target, task.source, folder / other)
+    return task.into(folder, other)
 
 
 def _protect_inputs(tasks: Sequence[Task]) -> None:

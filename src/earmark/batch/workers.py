@@ -1,5 +1,6 @@
 """Where tasks run: here, in a pool of processes, or on a Dask cluster. A worker loads each model once."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,22 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from earmark._base.runtime import thread_count
+from earmark.batch.attempt import Attempt, attempt, attempt_elsewhere, named
 from earmark.errors import EarmarkError, OptionError, one_line
-from earmark.tasks import Task, perform
+from earmark.tasks import Task
 
-Outcomes = Iterator[tuple[int, str | None]]  # a task's number, and why it failed if it did
+Outcomes = Iterator[tuple[int, Attempt]]  # by the task's number, as each ends
 CONNECT_SECONDS = 10
 
-
-def attempt(task: Task) -> str | None:
-    """Why the task failed, in one line that names its input, or None."""
-    try:
-        perform(task)
-    except Exception as error:  # whatever one file does, the rest go on
-        if os.environ.get("EARMARK_DEBUG"):
-            raise
-        return _named(task, one_line(error))
-    return None
+log = logging.getLogger(__name__)
 
 
 def in_turn(tasks: Sequence[Task]) -> Outcomes:
@@ -38,7 +31,7 @@ def in_processes(tasks: Sequence[Task], jobs: int) -> Outcomes:
     left = dict(enumerate(tasks))
     pool = ProcessPoolExecutor(min(jobs, len(tasks)), get_context("spawn"), _share_cores, (threads,))
     try:
-        futures = {pool.submit(attempt, task): number for number, task in left.items()}
+        futures = {pool.submit(attempt_elsewhere, task): number for number, task in left.items()}
         for future in as_completed(futures):
             if not isinstance(future.exception(), BrokenExecutor):
                 del left[futures[future]]
@@ -46,13 +39,13 @@ def in_processes(tasks: Sequence[Task], jobs: int) -> Outcomes:
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     if left and len(tasks) == 1:
-        yield 0, _named(tasks[0], "its worker died, perhaps for want of memory")
+        yield 0, Attempt(named(tasks[0], "its worker died, perhaps for want of memory"))
         return
     # Those that were running come first, and one of them is the cause.
     numbers = list(left)
     for group in filter(None, [*([number] for number in numbers[:jobs]), numbers[jobs:]]):
-        for place, failure in in_processes([left[number] for number in group], jobs):
-            yield group[place], failure
+        for place, outcome in in_processes([left[number] for number in group], jobs):
+            yield group[place], outcome
 
 
 def on_cluster(tasks: Sequence[Task], address: str) -> Outcomes:
@@ -66,13 +59,15 @@ def on_cluster(tasks: Sequence[Task], address: str) -> Outcomes:
     except (OSError, ValueError) as error:
         raise OptionError(f"no Dask scheduler answers at {address}") from error
     with client:
-        futures = {client.submit(attempt, _absolute(task), pure=False): n for n, task in enumerate(tasks)}
+        if not client.nthreads():  # type: ignore[no-untyped-call]
+            log.warning("the cluster at %s has no workers: waiting for one to join", address)
+        futures = {client.submit(attempt_elsewhere, _absolute(task), pure=False): n for n, task in enumerate(tasks)}
         for future in as_completed(futures):  # type: ignore[no-untyped-call]
             try:
-                failure = future.result()
+                outcome = future.result()
             except Exception as error:
-                failure = _named(tasks[futures[future]], f"the cluster could not run it: {one_line(error)}")
-            yield futures[future], failure
+                outcome = Attempt(named(tasks[futures[future]], f"the cluster could not run it: {one_line(error)}"))
+            yield futures[future], outcome
 
 
 def _share_cores(threads: int) -> None:
@@ -91,7 +86,3 @@ def _absolute(task: Task) -> Task:
 
     options = {name: absolute(name, value) for name, value in task.options.items()}
     return replace(task, source=task.source.absolute(), target=absolute("", task.target), options=options)
-
-
-def _named(task: Task, reason: str) -> str:
-    return reason if task.source.name in reason else f"{task.source}: {reason}"

@@ -1,5 +1,6 @@
 """The `earmark` command."""
 
+import io
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ COMMANDS = {  # each is imported only when it is run
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0, 1 for a failure, 2 for a wrong option, or 128 plus the signal that stopped it."""
+    _check_writes()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     arguments = list(sys.argv[1:] if arguments is None else arguments)
@@ -54,6 +56,14 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         if isinstance(error, OSError):
             sys.stdout = None  # or Python would try again, at exit, to write what is buffered
     sys.exit(status)
+
+
+def _check_writes() -> None:
+    """Unbuffered, as under PYTHONUNBUFFERED, standard output drops whatever a short write leaves over."""
+    unbuffered = getattr(sys.stdout, "buffer", None)
+    if isinstance(unbuffered, io.RawIOBase):
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(io.FileIO(unbuffered.fileno(), "w", closefd=False)))
+        sys.stdout.reconfigure(line_buffering=True)
 
 
 def _run(arguments: Sequence[str]) -> int:

@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from glob import glob
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,9 @@ def dispatch(
 ) -> int:
     from earmark.batch import run_batch
     from earmark.batch.planner import plan
-    from earmark.tasks import Task, output_format, perform
+    from earmark.tasks import Task, output_format, render, write_files
 
-    Settings.of(options)  # a bad option is refused once, not for each input
+    settings = Settings.of(options)  # a bad option is refused once, not for each input
     if output and output_dir:
         raise OptionError("give --output or --output-dir, not both")
     if output and output.is_dir():
@@ -40,13 +41,16 @@ def dispatch(
     output = None if output == STANDARD else output
     folder = output_dir or (RUN_FOLDER if command == "run" else None)
     format = "" if command == "run" else output_format(command, format, output)
-    with as_files(inputs) as paths:
+    with as_files(expanded(inputs)) as paths:
         tasks = plan(Task(command, Path(), output, format, options), paths, folder)
         if folder is None:
             if cluster or (len(tasks) > 1 and (output or format not in ("txt", "md"))):
                 raise OptionError("several inputs, or a cluster, need a folder for the results: give --output-dir")
             for number, task in enumerate(tasks):
-                sys.stdout.write("\n" * bool(number) + perform(task))
+                if output:
+                    write_files(task, {format: output})
+                else:
+                    sys.stdout.write("\n" * bool(number) + render(command, task.source, format, settings))
             return 0
         outcome = run_batch(tasks, jobs=jobs, cluster=cluster, force=force)
     for failure in outcome.failures:
@@ -65,6 +69,7 @@ def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
     from earmark.subtitles import check_cues
 
     settings, faults = Settings.of(options), 0
+    inputs = expanded(inputs)
     with as_files(inputs) as paths:
         for given, path in zip(inputs, paths, strict=True):
             for fault in check_cues(read_cues(path), settings.language, settings.subtitles):
@@ -72,6 +77,15 @@ def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
                 faults += 1
     say(f"{faults} broken {'limit' if faults == 1 else 'limits'}" if faults else "every cue is within the limits")
     return int(bool(faults))
+
+
+def expanded(inputs: Sequence[Path]) -> list[Path]:
+    """With the wildcards that Windows, or quotes, left alone. One that matches nothing stays, to be reported."""
+    paths = []
+    for path in inputs:
+        matches = [] if path.exists() else sorted(glob(str(path), recursive=True))  # noqa: PTH207 - may be absolute
+        paths += map(Path, matches or [str(path)])
+    return paths
 
 
 @contextmanager
