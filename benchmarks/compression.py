@@ -17,10 +17,10 @@ import torch
 import zstandard
 from common import cpu_seconds, print_table
 
+from earmark._base.hub import folder_of
 from earmark.languages.tokens import split_words
 from earmark.punctuation.neural.encoder import WINDOW, TextEncoder
 from earmark.punctuation.neural.pieces import Splitter
-from earmark.recognition.whisper.sources import folder_of
 from earmark.scoring.marks import count_marks
 from earmark.training.corpora import read_texts
 from earmark.training.neural import fine_tuning

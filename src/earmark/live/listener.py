@@ -52,7 +52,7 @@ class Listener:
         )
         self.marks_by = "whisper"
         self._language = settings.language
-        self._prompt = self._recognizer.vocabulary.hint(recognition.prompt, recognition.hotwords)
+        self._prompt, self._hotwords = recognition.prompt or "", recognition.hotwords
         self._earlier: deque[Word] = deque(maxlen=24)  # what was said before the buffer
         self._audio = np.zeros(0, np.float32)  # the last KEPT seconds
         self._samples = self._steps = 0  # counted from the stream's start
@@ -101,7 +101,7 @@ class Listener:
             return Update((), (), None, False)
         buffer = self._audio[-max(1, round((self._now - self._start) * RATE)) :]
         prompt = f"{self._prompt} {join_words(self._earlier)}".strip()
-        result = self._recognizer.hear(buffer, language=self._language, prompt=prompt or None)
+        result = self._recognizer.hear(buffer, language=self._language, prompt=prompt, hotwords=self._hotwords)
         if result.words and self._spoken >= ENOUGH_FOR_LANGUAGE:
             self._language = self._language or result.language
         timed = [w._replace(start=(w.start or 0) + self._start, end=(w.end or 0) + self._start) for w in result.words]

@@ -11,6 +11,7 @@ from pathlib import Path
 import zstandard
 
 from earmark._base.files import cache_folder, replacing, write_text
+from earmark._base.hub import folder_of
 from earmark._base.model_files import HEARING_FORMAT, write_model
 from earmark.errors import EarmarkError, InputError
 from earmark.languages import code_of, detect_language
@@ -18,7 +19,6 @@ from earmark.languages.tokens import split_words, word_key
 from earmark.punctuation.neural.encoder import WINDOW
 from earmark.punctuation.neural.pieces import Splitter
 from earmark.punctuation.neural.punctuator import GRAPH, PIECES, load_encoder, load_neural
-from earmark.recognition.whisper.sources import folder_of
 from earmark.training.corpora import read_texts
 from earmark.training.neural.recipes import Recipe, read_recipe
 from earmark.training.neural.vocabulary import pruned
