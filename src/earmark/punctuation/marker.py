@@ -110,7 +110,7 @@ class Marker:
         stays = self.policy is Policy.KEEP or (word.kind == kind and not half_width)
         if (word.kind and stays) or not (kind or word.mark):
             return word.mark
-        in_list = listed and kind == Mark.COMMA
+        in_list = listed and kind == Mark.COMMA and self.language.list_comma
         return with_mark(word, kind, self.language.list_comma if in_list else self.language.marks[kind])
 
     def _cased(self, text: str, case: int, opens: bool, opened: bool) -> str:

@@ -49,6 +49,11 @@ def test_a_portuguese_question_is_found():
     assert punctuated(PORTUGUESE).text.endswith("Quem avisa a equipa?")
 
 
+def test_a_list_has_its_commas_in_every_language():
+    assert "pão, leite, ovos e" in punctuated("fomos ao mercado e comprámos pão leite ovos e manteiga").text
+    assert "中国、美国、日本" in punctuated("来自中国美国日本和韩国的代表出席了会议").text
+
+
 def test_portuguese_numbers_and_abbreviations_come_out_whole():
     given = "a Sra. Lima pagou 3,5 milhões na 2.ª fase e disse-lhe isso"
     assert punctuated(given).text.replace(", ", " ") == "A" + given[1:] + "."
