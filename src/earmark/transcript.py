@@ -69,6 +69,7 @@ class Word(NamedTuple):
     shown: str | None = None  # if not as it was said: its form with its signs, or "" if hidden or part of a figure
     tag: str | None = None  # "sound", "music" or "turn", for a token that is no word
     language: str | None = None  # where it is not the transcript's
+    absorbed: bool = False  # not hidden, but part of a figure that an earlier word shows
 
     @property
     def written(self) -> str:

@@ -71,6 +71,8 @@ def _word_object(word: Word) -> Document:
         entry["phones"] = [phone._asdict() for phone in word.phones]
     if word.shown is not None:
         entry["shown"] = word.shown
+    if word.absorbed:
+        entry["absorbed"] = True
     if word.tag is not None:
         entry["tag"] = word.tag
     if word.language is not None:
@@ -157,6 +159,7 @@ def _word(entry: Document) -> Word:
         str(entry["shown"]) if get("shown") is not None else None,
         label(get("tag")),
         label(get("language")),
+        bool(get("absorbed")),
     )
 
 
