@@ -50,6 +50,56 @@ class Heard(NamedTuple):
     edge: bool = False  # its window ended here, so it heard nothing of what follows
 
 
+class Face(NamedTuple):
+    """How subtitle text is drawn."""
+
+    italic: bool = False
+    bold: bool = False
+    underline: bool = False
+    colour: str = ""  # RRGGBB
+
+
+class Place(NamedTuple):
+    """Where a subtitle stands."""
+
+    anchor: int = 2  # as on a numeric keypad: 2 is bottom centre, 7 top left
+    x: float | None = None  # of the anchor, as a share of the picture's width; None at the usual margin
+    y: float | None = None  # likewise, from the top
+
+
+class Sheet(NamedTuple):
+    """The subtitle file that words were read from."""
+
+    format: str
+    header: str = ""  # its styles as it spells them, for writing the same format again
+    language: str = ""
+    frame_rate: float = 0.0  # if it counts time in frames
+    drop_frame: bool = False
+    origin: float = 0.0  # seconds of timecode at the programme's start, which were taken off its times
+
+
+class Setting(NamedTuple):
+    """How a subtitle file set one cue."""
+
+    number: int  # its place in the file, from 1
+    start: float
+    end: float
+    sheet: Sheet
+    place: Place | None = None
+    markup: str = ""  # its text as the file spells it, if that has tags
+    fields: str = ""  # likewise WebVTT's cue settings, or an ASS event's layer, style and margins
+    paired: bool = False  # its lines say the same in two languages
+
+
+class Layout(NamedTuple):
+    """How a subtitle file showed one word."""
+
+    setting: Setting
+    line: int = 0
+    faces: tuple[tuple[int, Face], ...] = ()  # each from a character of `text` on; the first covers `lead` too
+    label: str = ""  # the speaker's name that stood before it, as written
+
+
 class Word(NamedTuple):
     """One token. Chinese has one character a word, unless the recogniser timed longer ones."""
 
@@ -67,9 +117,10 @@ class Word(NamedTuple):
     phones: tuple[Span, ...] = ()
     heard: Heard | None = None
     shown: str | None = None  # if not as it was said: its form with its signs, or "" if hidden or part of a figure
-    tag: str | None = None  # "sound", "music" or "turn", for a token that is no word
+    tag: str | None = None  # "sound", "music", "turn" or "sign" (text in the picture), for a token that is not said
     language: str | None = None  # where it is not the transcript's
     absorbed: bool = False  # not hidden, but part of a figure that an earlier word shows
+    layout: Layout | None = None  # if it was read from a subtitle file
 
     @property
     def written(self) -> str:
@@ -106,6 +157,13 @@ def segment_over(words: Sequence[Word], first: int, stop: int) -> Segment:
     return Segment(first, stop, words[first].start if first < stop else None, max(ends, default=None))
 
 
+class Picture(NamedTuple):
+    """What subtitles need to know of a video."""
+
+    frame_rate: float
+    cuts: tuple[float, ...] = ()  # when each new shot starts
+
+
 class OpenRecording(Protocol):
     """All that a transcript knows of `audio.decoding.Recording`, which it carries from stage to stage."""
 
@@ -127,6 +185,7 @@ class Transcript:
     marks_by: str | None = None  # the recogniser whose marks these are, "earmark" once weighed, None if the input's
     doubts: tuple[Span, ...] = ()  # stretches to check, labelled "untranscribed", "unsure" or "speaker"
     track: int | str | None = None  # the sound track of `audio` that was asked for: from 1, or "all"
+    picture: Picture | None = None  # if the recording is a video, once subtitles have asked
     recording: OpenRecording | None = field(default=None, repr=False, compare=False)  # `audio`, if it is open
 
     def __getstate__(self) -> dict[str, Any]:

@@ -10,10 +10,11 @@ from typing import Any
 from earmark.errors import InputError
 from earmark.formats.asr.whisper import read_segment
 from earmark.formats.assembly import Utterance, assemble, label
+from earmark.formats.captions.stored import Settings, layout_object, read_layout, read_settings, sheet_object
 from earmark.formats.clock import LATEST, read_time
 from earmark.formats.documents import Document, one_document
 from earmark.languages.tokens import split_signs
-from earmark.transcript import Heard, Segment, Span, Transcript, Word, join_words
+from earmark.transcript import Heard, Picture, Segment, Span, Transcript, Word, join_words
 
 VERSION = 1
 
@@ -29,6 +30,8 @@ def write(transcript: Transcript) -> str:
         "track": transcript.track,
         "doubts": [doubt._asdict() for doubt in transcript.doubts] or None,
         "marks_by": transcript.marks_by,
+        "picture": transcript.picture and transcript.picture._asdict(),
+        "subtitles": sheet_object(transcript.words),
         "text": transcript.text,
     }
     opening = encode({key: value for key, value in head.items() if value is not None})[:-1]
@@ -77,6 +80,8 @@ def _word_object(word: Word) -> Document:
         entry["tag"] = word.tag
     if word.language is not None:
         entry["language"] = word.language
+    if word.layout is not None:
+        entry["layout"] = layout_object(word.layout)
     if word.heard is not None:
         entry["heard"] = {name: value for name, value in word.heard._asdict().items() if value}
     if split_signs(written) != (word.lead, word.text, word.mark):
@@ -95,7 +100,8 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
     if "sentences" in document and "segments" not in document:
         raise InputError("is a summary, not a transcript; give the transcript that it was made from")
     segments = document["segments"]
-    utterances = [_utterance(segment) for segment in segments]
+    settings = read_settings(document.get("subtitles"))
+    utterances = [_utterance(segment, settings) for segment in segments]
     texts = [segment.get("text") or "" for segment in segments]
     stale = [i for i, text in enumerate(texts) if text and text != join_words(utterances[i].words)]
     # The text stands three times, so where a segment and its words differ, the whole text tells which was edited.
@@ -116,6 +122,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
         audio=Path(document["audio"]) if document.get("audio") else None,
         doubts=_spans(document.get("doubts") or ()),
         track=_track(document.get("track")),
+        picture=_picture(document["picture"]) if document.get("picture") else None,
         marks_by=label(document.get("marks_by")),
         jingles=_spans(document.get("jingles") or ()),
     )
@@ -128,12 +135,12 @@ def _sound(words: Sequence[Word], utterances: Sequence[Utterance]) -> bool:
     return all(w.start is None and w.end is None for w in words) and all(u.start is None for u in utterances)
 
 
-def _utterance(segment: Document) -> Utterance:
-    words = [_word(entry) for entry in segment.get("words") or () if entry["word"].strip()]
+def _utterance(segment: Document, settings: Settings) -> Utterance:
+    words = [_word(entry, settings) for entry in segment.get("words") or () if entry["word"].strip()]
     return Utterance(words, _time(segment.get("start")), _time(segment.get("end")), label(segment.get("question")))
 
 
-def _word(entry: Document) -> Word:
+def _word(entry: Document, settings: Settings) -> Word:
     get = entry.get
     written = entry["word"].strip()
     lead, text, mark = split_signs(written)
@@ -160,7 +167,15 @@ def _word(entry: Document) -> Word:
         label(get("tag")),
         label(get("language")),
         bool(get("absorbed")),
+        read_layout(entry["layout"], settings) if "layout" in entry else None,
     )
+
+
+def _picture(entry: Document) -> Picture:
+    frame_rate = float(entry["frame_rate"])
+    if not 1 <= frame_rate <= 1000:
+        raise ValueError(f"{frame_rate} is no frame rate")
+    return Picture(frame_rate, tuple(sorted(map(read_time, entry.get("cuts", ())))))
 
 
 def _track(value: Any) -> int | str | None:
