@@ -31,13 +31,13 @@ def _lacking(folder: Path) -> list[str]:
 
 def folder_of(source: str | Path) -> Path:
     """The model's files, from the disk if they are there."""
-    folder = source if isinstance(source, Path) else _cached(source) or _download(source)
+    folder = source if isinstance(source, Path) else cached(source) or _download(source)
     if lacking := _lacking(folder):
         raise ModelError(f"{source} is not a whole model: it lacks {' and '.join(lacking)}")
     return folder
 
 
-def _cached(name: str) -> Path | None:
+def cached(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:

@@ -1,6 +1,6 @@
 """Work on another core while the caller does something else."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
@@ -10,6 +10,19 @@ from earmark import progress
 from earmark._base.runtime import thread_count
 
 T = TypeVar("T")
+Item = TypeVar("Item")
+
+
+def each_at_once(work: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
+    """The work's result for each item, with one thread for each core. It must release the GIL to gain."""
+    threads = min(thread_count(), len(items))
+    if threads < 2:
+        return [work(item) for item in items]
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

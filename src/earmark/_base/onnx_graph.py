@@ -14,7 +14,7 @@ Weights = NDArray[np.float32]
 
 # Without VNNI, x86 adds two products of a byte and a weight in 16 bits, which larger weights would overflow.
 WEIGHT_LIMIT = 63
-_RUNTIME_OWN = {"BiasGelu", "DynamicQuantizeMatMul", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_RUNTIME_OWN = {"BiasGelu", "DynamicQuantizeMatMul", "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu"}
 _PAGE = 1 << 16  # weights that start on a page are mapped into memory, not copied
 
 

@@ -5,13 +5,14 @@ import json
 import logging
 import shutil
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from earmark._base.files import cache_folder
-from earmark._base.hub import folder_of, is_converted
+from earmark._base.hub import cached, folder_of, is_converted
 from earmark.errors import EarmarkError, ModelError
 
 _CHECKSUMS = "checksums.json"
@@ -46,7 +47,7 @@ def name_of(source: str | Path) -> str:
 
 def prepared(source: str | Path, conversion: Conversion) -> Path:
     """A folder that an engine can load: the model's own if it is converted already, else one in the cache."""
-    target = cache_folder() / conversion.family / f"{name_of(source)}.{conversion.layout}"
+    target = _target(source, conversion)
     if _is_sound(target):
         return target
     folder = folder_of(source)
@@ -63,6 +64,27 @@ def prepared(source: str | Path, conversion: Conversion) -> Path:
         cause = error.strerror or error
         raise ModelError(f"cannot convert {source} into {target.parent} ({cause}): set EARMARK_CACHE") from error
     return target
+
+
+@contextmanager
+def opening(folder: Path) -> Iterator[None]:
+    """An engine's failure to load a model becomes one line."""
+    try:
+        yield
+    except EarmarkError:
+        raise
+    except (RuntimeError, ValueError, KeyError, OSError) as error:
+        cause = " ".join(str(error).split())
+        raise ModelError(f"cannot load the model in {folder} ({cause}): copy or download it again") from error
+
+
+def is_on_disk(source: str | Path, conversion: Conversion) -> bool:
+    """Whether `prepared` would need no download."""
+    return isinstance(source, Path) or (_target(source, conversion) / _CHECKSUMS).is_file() or bool(cached(source))
+
+
+def _target(source: str | Path, conversion: Conversion) -> Path:
+    return cache_folder() / conversion.family / f"{name_of(source)}.{conversion.layout}"
 
 
 def _convert(source: str | Path, folder: Path, conversion: Conversion, target: Path) -> None:
@@ -102,7 +124,16 @@ def _checksums(folder: Path) -> dict[str, int]:
 
 
 def _is_sound(folder: Path) -> bool:
+    """Reading a large model takes a while, so that is spared if no file was touched since the sums were written."""
     try:
-        return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
-    except (OSError, ValueError):
+        expected = json.loads((folder / _CHECKSUMS).read_bytes())
+        checked = (folder / _CHECKSUMS).stat().st_ctime_ns
+        untouched = all((folder / name).stat().st_ctime_ns < checked for name in expected)
+        if not untouched and expected != _checksums(folder):
+            return False
+    except (OSError, ValueError, TypeError):
         return False
+    if not untouched:
+        with suppress(OSError):  # a cache may be read-only
+            (folder / _CHECKSUMS).touch()
+    return True

@@ -4,14 +4,33 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
 
 from earmark._base.files import cache_folder
-from earmark.transcript import Word
+from earmark.transcript import Heard, Word
 
-_FORMAT = 1
+_FORMAT = 2
 _KEPT = 7 * 86400  # seconds, for runs that nobody takes up again
+_folder: ContextVar[Path | None] = ContextVar("journal", default=None)
+
+
+@contextmanager
+def kept_in(folder: Path) -> Iterator[None]:
+    """Keep journals in a job's own folder instead of the cache, so that its words go when it does."""
+    token = _folder.set(folder)
+    try:
+        yield
+    finally:
+        _folder.reset(token)
+
+
+def _word(row: dict[str, Any]) -> Word:
+    heard = row["heard"] and Heard(row["heard"][0], tuple(row["heard"][1]), row["heard"][2])
+    return Word(**row)._replace(phones=(), heard=heard)
 
 
 class Journal:
@@ -20,19 +39,20 @@ class Journal:
     def __init__(self, sound: bytes, settings: object) -> None:
         """`sound` and `settings` stand for everything that the words depend on."""
         key = hashlib.sha256(sound + repr((settings, Word._fields)).encode()).hexdigest()[:32]
-        self._path = cache_folder() / "runs" / f"{key}.{_FORMAT}.jsonl"
+        self._in_cache = _folder.get() is None
+        self._path = (_folder.get() or cache_folder()) / "runs" / f"{key}.{_FORMAT}.jsonl"
         self.language: str | None = None
         self.done: dict[int, list[Word]] = {}
         with suppress(OSError):
             for line in self._path.read_bytes().splitlines():
                 with suppress(ValueError, TypeError):  # the line that was being written when the run ended
                     batch, language, rows = json.loads(line)
-                    self.done[batch], self.language = [Word(*row) for row in rows], language
+                    self.done[batch], self.language = [_word(row) for row in rows], language
 
     def add(self, batch: int, language: str | None, words: Sequence[Word]) -> None:
-        rows = [word[: Word._fields.index("phones")] for word in words]
+        rows = [word._asdict() for word in words]
         with suppress(OSError):
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path.parent.mkdir(mode=0o700, parents=self._in_cache, exist_ok=True)
             with self._path.open("ab") as file:
                 file.write(b"\n" + json.dumps([batch, language, rows]).encode())
                 file.flush()

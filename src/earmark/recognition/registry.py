@@ -7,6 +7,7 @@ from threading import Lock
 
 from earmark._base.store import name_of
 from earmark.errors import OptionError
+from earmark.recognition.parakeet.loading import PARAKEET, load_parakeet
 from earmark.recognition.recognizer import Recognizer
 from earmark.recognition.whisper.loading import load_whisper
 from earmark.settings.recognition import DEFAULT_MODEL
@@ -21,6 +22,8 @@ _loading = Lock()
 def source_of(model: str | Path) -> str | Path:
     """A hub name or a folder. A size is a size even beside a folder of that name, which `./small` reaches."""
     name = _OTHER_NAMES.get(str(model).lower(), str(model).lower())
+    if isinstance(model, str) and name == "parakeet":
+        return PARAKEET
     if isinstance(model, str) and name in SIZES:
         return f"openai/whisper-{name}"
     if str(model) and (folder := Path(model).expanduser()).is_dir():
@@ -41,4 +44,11 @@ def load_recognizer(model: str | Path | Recognizer = DEFAULT_MODEL) -> Recognize
 
 @cache
 def _load(source: str | Path, _version: str) -> Recognizer:
-    return load_whisper(source)
+    return load_parakeet(source) if _is_parakeet(source) else load_whisper(source)
+
+
+def _is_parakeet(source: str | Path) -> bool:
+    if isinstance(source, str):
+        return "parakeet" in source.lower()
+    config = source / "config.json"
+    return config.is_file() and b'"parakeet' in config.read_bytes()

@@ -31,13 +31,14 @@ def recognize(
     prompt: str | None = None,
     hotwords: str | None = None,
     skip: Sequence[Span] = (),
+    turns: Sequence[Span] = (),
 ) -> Transcript:
     """The words outside `skip`, with the recogniser's marks and capitals, their times and their confidences."""
     recognizer = load_recognizer(model)
     check_language(recognizer, language)
     hints = Hints.of(prompt, hotwords)
     speech = speech_probabilities(recording)
-    windows, size = pack(speech, skip, recognizer.longest), recognizer.batch
+    windows, size = pack(speech, skip, recognizer.longest, turns), recognizer.batch
     journal = Journal(speech.tobytes(), (recognizer.name, size, language, hints, windows))
     if journal.done:
         log.warning("%s: going on where an interrupted run stopped", recording.path)

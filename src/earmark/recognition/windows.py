@@ -1,10 +1,13 @@
 """Packing a recording's speech into the windows that a recogniser reads."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from earmark._base.arrays import Array
 from earmark.audio.decoding import Recording, Samples
 from earmark.audio.vad import STEP, runs, speech_spans
 from earmark.recognition.recognizer import Clip
@@ -12,6 +15,9 @@ from earmark.transcript import Span, Word
 
 _CHOICE = int(7 / STEP)  # a window ends at the best pause in its last seconds
 _MARGIN = round(0.25 / STEP)  # kept on each side of speech, so longer pauses shrink to twice this
+_SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
+_SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
+_DIP = 1.0  # the least merit of such a cut: under it, a word would be split
 _MISSED = 1.0  # seconds of speech without a word
 
 
@@ -54,8 +60,36 @@ def steps_of(span: Span) -> slice:
     return slice(max(0, round(span.start / STEP)), max(0, round(span.end / STEP)))
 
 
-def pack(probabilities: Samples, skip: Sequence[Span] = (), longest: float = 29.5) -> list[Window]:
-    """Windows over all the speech outside `skip`, given its probability in each step."""
+def pack(
+    probabilities: Samples, skip: Sequence[Span] = (), longest: float = 29.5, turns: Sequence[Span] = ()
+) -> list[Window]:
+    """Windows over all the speech outside `skip`, given its probability in each step.
+
+    Each ends where the label of the `turns` changes, or else at the best pause towards its end.
+    """
+    steps = _kept_steps(probabilities, skip)
+    if not len(steps):
+        return []
+    merit = _cut_merit(probabilities, steps)
+    changes = _changes(turns, steps, merit)
+    size = int(longest / STEP)
+    choice = min(_CHOICE, size * 2 // 3)
+    windows, first = [], 0
+    while first < len(steps):
+        stop = first + size
+        change = bisect_left(changes, first + _SHORTEST)
+        if change < len(changes) and changes[change] <= min(stop, len(steps) - _SHORTEST):
+            stop = changes[change]
+        elif stop < len(steps):
+            stop -= choice - int(np.argmax(merit[stop - choice : stop] + np.linspace(0, 3, choice)))
+        pieces = np.split(steps[first:stop], np.flatnonzero(np.diff(steps[first:stop]) > 1) + 1)
+        windows.append(Window(tuple(Span(int(piece[0]) * STEP, int(piece[-1] + 1) * STEP) for piece in pieces)))
+        first = stop
+    return windows
+
+
+def _kept_steps(probabilities: Samples, skip: Sequence[Span]) -> Array:
+    """The indexes of the steps that hold speech, or lie in its margins."""
     kept = np.zeros(len(probabilities), bool)
     for span in speech_spans(probabilities):
         spoken = steps_of(span)
@@ -64,17 +98,23 @@ def pack(probabilities: Samples, skip: Sequence[Span] = (), longest: float = 29.
         kept[steps_of(span)] = False
     for first, stop in runs(kept):
         kept[first:stop] = bool(speech_spans(probabilities[first:stop]))  # not a margin whose speech was skipped
-    steps = np.flatnonzero(kept)
-    if not len(steps):
-        return []
+    return np.flatnonzero(kept)
+
+
+def _cut_merit(probabilities: Samples, steps: Array) -> Array:
+    """How good a cut just before each of the steps would be: the quieter and the longer its pause, the better."""
     quiet = np.convolve(1 - probabilities[steps], np.hanning(2 * _MARGIN + 3))[_MARGIN + 1 :][: len(steps)]
-    merit = quiet + 2 * np.minimum(np.diff(steps, prepend=steps[0]) * STEP, 1)  # of a cut just before each step
-    windows, first = [], 0
-    while first < len(steps):
-        stop = first + int(longest / STEP)
-        if stop < len(steps):
-            stop -= _CHOICE - int(np.argmax(merit[stop - _CHOICE : stop] + np.linspace(0, 3, _CHOICE)))
-        pieces = np.split(steps[first:stop], np.flatnonzero(np.diff(steps[first:stop]) > 1) + 1)
-        windows.append(Window(tuple(Span(int(piece[0]) * STEP, int(piece[-1] + 1) * STEP) for piece in pieces)))
-        first = stop
-    return windows
+    left_out = np.diff(steps, prepend=steps[0]) * STEP
+    return np.asarray(quiet + 2 * np.minimum(left_out, 1))
+
+
+def _changes(turns: Sequence[Span], steps: Array, merit: Array) -> list[int]:
+    """Where among the steps the label changes, moved to the best pause nearby."""
+    times = [turn.start for before, turn in pairwise(sorted(turns)) if turn.label != before.label]
+    changes = []
+    for place in np.searchsorted(steps, np.array(times) / STEP).tolist():
+        first = max(0, place - _SNAP)
+        best = first + int(np.argmax(merit[first : place + _SNAP]))
+        if merit[best] > _DIP:
+            changes.append(best)
+    return sorted(changes)

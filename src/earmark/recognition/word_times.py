@@ -1,6 +1,6 @@
 """From timed pieces of text to words, trimmed to the pauses in the signal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from earmark.audio.vad import STEP, runs
 from earmark.languages.tokens import split_words
 from earmark.recognition.mel import HOP
 from earmark.recognition.recognizer import Clip
-from earmark.transcript import Word
+from earmark.transcript import Heard, Word
 
 Times = NDArray[np.float64]
 _PAUSE = 0.06  # the shortest silence that counts
@@ -30,6 +30,7 @@ class Piece(NamedTuple):
     start: float
     end: float
     probability: float
+    marks: Iterable[float] = ()  # the probabilities of a comma, a stop and a question mark after it
 
 
 class _Letter(NamedTuple):
@@ -44,20 +45,20 @@ def timed_words(pieces: Sequence[Piece], clip: Clip) -> list[Word]:
     if not any(map(str.isalnum, text)):
         return []
     words, letters = split_words(text), _letters(pieces)
-    times, confidences, cursor = [], [], 0
-    for word in words:
+    times, scored, cursor = [], [], 0
+    for index, word in enumerate(words):
         at = text.index(word.text, cursor)
         cursor = at + len(word.text)
         first, last = letters[at], letters[cursor - 1]
         if text[at - 1 : at] == " " and letters[at - 1].piece == first.piece:  # a space takes no time
             first = letters[at - 1]
         times.append((first.start, last.end))
-        confidences.append(fmean(piece.probability for piece in pieces[first.piece : last.piece + 1]))
-    trimmed = trim(np.array(times), pauses(clip.samples, clip.speech), clip.duration).tolist()
-    return [
-        word._replace(start=round(start, 3), end=round(end, 3), confidence=round(confidence, 3))
-        for word, (start, end), confidence in zip(words, trimmed, confidences, strict=True)
-    ]
+        confidence = fmean(piece.probability for piece in pieces[first.piece : last.piece + 1])
+        marks = tuple(round(float(probability), 4) for probability in pieces[last.piece].marks)
+        heard = Heard(word.mark, marks, edge=index == len(words) - 1)
+        scored.append(word._replace(confidence=round(confidence, 3), heard=heard))
+    trimmed = trim(np.array(times), pauses(clip.samples, clip.speech), clip.duration).round(3).tolist()
+    return [word._replace(start=start, end=end) for word, (start, end) in zip(scored, trimmed, strict=True)]
 
 
 def _letters(pieces: Sequence[Piece]) -> list[_Letter]:

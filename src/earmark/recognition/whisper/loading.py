@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from earmark._base.hub import is_converted
-from earmark._base.store import Conversion, name_of, prepared
+from earmark._base.store import Conversion, name_of, opening, prepared
 from earmark.audio.decoding import RATE
-from earmark.errors import ModelError
 from earmark.recognition.whisper.onnx_engine import OnnxEngine
 from earmark.recognition.whisper.recognizer import Whisper
 from earmark.recognition.whisper.vocabulary import Vocabulary
@@ -74,13 +73,10 @@ def _has_gpu() -> bool:
 
 
 def _open(name: str, folder: Path, device: str) -> Whisper:
-    try:
+    with opening(folder):
         vocabulary = Vocabulary(folder)
         if not is_converted(folder):
             return Whisper(name, vocabulary, OnnxEngine(folder, vocabulary))
         from earmark.recognition.whisper.ctranslate_engine import CTranslateEngine
 
         return Whisper(name, vocabulary, CTranslateEngine(folder, vocabulary, device))
-    except (RuntimeError, ValueError, KeyError, OSError) as error:
-        cause = " ".join(str(error).split())
-        raise ModelError(f"cannot load {folder} as a Whisper model ({cause}): copy or download it again") from error

@@ -56,4 +56,5 @@ class Whisper(Recognizer):
             return []
         decoded = decoded._replace(attention=decoded.attention[: count + 1])
         pieces = timed_pieces(decoded, self.vocabulary.pieces(decoded.tokens[:count]), clip.duration)
-        return in_script(without_lone_quotes(timed_words(pieces, clip)), language)
+        words = in_script(without_lone_quotes(timed_words(pieces, clip)), language)
+        return [word._replace(heard=word.heard and word.heard._replace(mark=word.mark)) for word in words]
