@@ -1,7 +1,7 @@
 """The immutable transcript that every stage takes and returns. Times are seconds from the recording's start."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
@@ -21,11 +21,12 @@ class Mark(IntEnum):
 
 
 _MARK_PATTERNS = (
-    (Mark.QUESTION, re.compile("[?？؟]")),
+    (Mark.QUESTION, re.compile("[?？؟\u037e]")),
     (Mark.STOP, re.compile("[.!;…。！；।]")),
     (Mark.COMMA, re.compile("[,:—–，、：،]|--| -")),
 )
-_SENTENCE_END = re.compile("[.!?…。！？؟।][^,，]*$")
+_SENTENCE_END = re.compile("[.!?…。！？؟।\u037e][^,，]*$")
+_GREEK = re.compile("[\u0386-\u03ce]{2}")  # one such letter is a symbol
 
 
 @lru_cache(maxsize=1024)
@@ -128,12 +129,14 @@ class Word(NamedTuple):
 
     @property
     def kind(self) -> Mark:
-        return mark_class(self.mark)
+        return Mark.QUESTION if ";" in self.mark and _GREEK.match(self.text) else mark_class(self.mark)
 
     @property
     def ends_sentence(self) -> bool:
-        """A semicolon is scored as a stop, but the sentence goes on."""
-        return bool(self.mark and _SENTENCE_END.search(self.mark))
+        """A semicolon is scored as a stop, but the sentence goes on. In Greek it is the question mark."""
+        return bool(
+            self.mark and (_SENTENCE_END.search(self.mark) or (self.kind == Mark.QUESTION and ";" in self.mark))
+        )
 
 
 class Segment(NamedTuple):
@@ -216,10 +219,9 @@ class Transcript:
         return replace(self, audio=recording.path.resolve(), recording=recording)
 
     def with_sentences(self) -> Self:
-        """Segments cut afresh, after each closing mark and at each change of speaker."""
+        """Segments cut afresh, after each closing mark and at each turn. Tags between sentences stand alone."""
         words = self.words
-        cuts = [i for i, (a, b) in enumerate(pairwise(words), 1) if a.speaker != b.speaker or _parts(a, b)]
-        edges = [0, *cuts, len(words)] if words else []
+        edges = [0, *_sentence_starts(words), len(words)] if words else []
         return replace(self, segments=tuple(segment_over(words, a, b) for a, b in pairwise(edges)))
 
     def with_names(self, names: Mapping[str, str]) -> Self:
@@ -233,11 +235,32 @@ class Transcript:
         save_transcript(self, Path(path))
 
 
-def _parts(word: Word, following: Word) -> bool:
-    """Whether a sentence ends between the two: one that trails off ("so... what") or quotes a cry goes on."""
-    if not word.mark or not word.ends_sentence:
+def _sentence_starts(words: Sequence[Word]) -> Iterator[int]:
+    """All but the first."""
+    opening = last = None  # the first and the latest spoken word of the sentence so far
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        if before.tag is None:
+            opening, last = opening or before, before
+        if word.speaker != before.speaker or word.tag == "turn":
+            starts = True
+        elif opening is None or last is None:
+            starts = before.tag not in ("turn", word.tag)
+        else:
+            starts = bool(last.mark) and last.ends_sentence and not _goes_on(opening, last, word)
+        if starts:
+            opening = last = None
+            yield index
+
+
+def _goes_on(opening: Word, word: Word, following: Word) -> bool:
+    """Whether a sentence runs past its closing mark: it trails off ("so... what"), quotes a cry, or abbreviates."""
+    if following.tag:
         return False
-    return not (following.text[0].islower() and (word.mark.endswith(("..", "…")) or word.mark[-1] in '"”’»)'))
+    if word.mark == ".":
+        chosen = word.boundary is not None  # by the punctuator, as a stop
+        uncased = opening.text.islower()  # in a text without capitals, a small letter tells nothing
+        return not chosen and not uncased and (following.text.islower() or following.text[0].isdigit())
+    return following.text[0].islower() and (word.mark.endswith(("..", "…")) or word.mark[-1] in '"”’»)')
 
 
 class Cue(NamedTuple):
