@@ -8,10 +8,10 @@ import pytest
 from factories import sentences_of, timed
 
 from earmark.audio.decoding import RATE, open_recording
-from earmark.errors import InputError, OutputError
+from earmark.errors import InputError, OptionError, OutputError
 from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
-from earmark.summary.digest import CODECS
+from earmark.summary.digest import CODECS, save_clip, save_span
 from earmark.summary.document import Document
 from earmark.summary.ranker.delivery import prominence
 
@@ -90,6 +90,25 @@ def test_a_digest_needs_its_recording_and_never_replaces_it(summary, meeting, tm
     with pytest.raises(OutputError, match="overwritten"):
         summary.save(summary.transcript.audio)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("seconds", [2.3, 3.6, 4.5, 6])
+def test_the_digest_is_no_longer_than_the_seconds_asked_for(summary, seconds, tmp_path):
+    summary.resized(seconds=seconds).save(tmp_path / "digest.mp3")
+    assert 1.5 < open_recording(tmp_path / "digest.mp3").duration <= seconds
+
+
+def test_a_clip_is_any_words_or_any_times(summary, tmp_path):
+    transcript, path = summary.transcript, tmp_path / "clip.wav"
+    save_clip(transcript, transcript.segments[1].first, transcript.segments[2].stop, path)
+    assert tones(path) == pytest.approx([0, 0.5, 1.5, 0], abs=0.021)
+    recording = open_recording(transcript.audio)
+    save_span(recording, 5, 60, path)
+    assert tones(path) == pytest.approx([0, 0, 0.5, 0.5], abs=0.021)
+    with pytest.raises(OptionError, match=r"lasts 7\.0 s"):
+        save_span(recording, 8, 9, path)
+    with pytest.raises(OptionError, match=r"\.mp3"):
+        save_span(recording, 1, 2, tmp_path / "clip.aiff")
 
 
 def test_no_sentences_give_a_moment_of_silence(summary, tmp_path):

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from earmark.errors import OptionError
 from earmark.settings.summary import SummarySettings
-from earmark.summary import METHODS, make_summary
-from earmark.summary.writers import RENDERERS, without_fillers
-from earmark.transcript import Segment, Transcript, join_words
+from earmark.summary import METHODS, chosen_summary, make_summary
+from earmark.summary.writers import RENDERERS
+from earmark.transcript import Segment, Span, Transcript
 
 INTERNAL = [method for method in METHODS if not {"rm", "smm"} & set(method.split("+"))]
 TOKENS = "ferry Bridge closes. the it. Uh, 会议 讨论。 ação 3.5 % yes? A seals".split()
@@ -80,10 +80,12 @@ def test_a_fragment_is_not_chosen_just_because_it_fits(meeting, options):
     assert "footbridge" in make_summary(meeting, SummarySettings.of(options)).text
 
 
-def test_seconds_and_several_limits(meeting):
-    assert [s.index for s in make_summary(meeting, SummarySettings(seconds=10)).sentences] == [2, 4]
-    assert len(make_summary(meeting, SummarySettings(seconds=10, sentences=1)).sentences) == 1
-    assert len(make_summary(meeting, SummarySettings(seconds=0.1)).sentences) == 1
+def test_seconds_count_the_digests_margins_and_are_never_overrun(meeting, caplog):
+    assert [s.index for s in make_summary(meeting, SummarySettings(seconds=11.5)).sentences] == [2, 4]
+    assert len(make_summary(meeting, SummarySettings(seconds=11.5, sentences=1)).sentences) == 1
+    assert sum(s.end - s.start for s in make_summary(meeting, SummarySettings(seconds=4)).sentences) <= 4
+    assert not make_summary(meeting, SummarySettings(seconds=0.1)).sentences
+    assert "--seconds 0.1" in caplog.text
 
 
 def test_a_shorter_summary_is_a_prefix_and_visits_each_story(bulletin):
@@ -126,9 +128,7 @@ def test_a_doubtfully_heard_sentence_loses_its_place(bulletin):
 
 
 def test_a_subject_that_never_comes_up_is_noted(bulletin, caplog):
-    assert (
-        make_summary(bulletin, SummarySettings(query="volcano")).text == make_summary(bulletin, SummarySettings()).text
-    )
+    assert not make_summary(bulletin, SummarySettings(query="volcano")).sentences
     assert "volcano" in caplog.text
 
 
@@ -144,21 +144,55 @@ def test_terms_in_other_languages(language, text, query, wanted):
     assert wanted in make_summary(sentences_of(text, language), SummarySettings(query=query)).text
 
 
+def test_every_format_holds_the_shown_wording_and_points_at_the_spoken_words():
+    spoken = sentences_of("Hello. Um, the bridge [cough] costs four million pounds.", step=0.5)
+    changes = {1: {"shown": ""}, 2: {"shown": "The"}, 4: {"tag": "sound"}, 6: {"shown": "£4 million."}}
+    changes |= {at: {"shown": "", "absorbed": True} for at in (7, 8)}
+    transcript = spoken.with_words(word._replace(**changes.get(at, {})) for at, word in enumerate(spoken.words))
+    summary = make_summary(transcript, SummarySettings(sentences=1))
+    assert [(s.first, s.stop, s.end) for s in summary.sentences] == [(1, 9, 4.5)]
+    for format in ("md", "json", "txt"):
+        assert "The bridge costs £4 million." in summary.render(format)
+
+
+@pytest.mark.parametrize("method", ["auto", "dlm"])
+def test_a_sentence_with_a_doubtful_word_is_left_out_whole(meeting, method):
+    doubted = replace(meeting, doubts=(Span(5.9, 6.4, "unsure"), Span(11, 16, "speaker")))
+    summary = make_summary(doubted, SummarySettings(method=method, ratio=1))
+    assert [sentence.index for sentence in summary.sentences] == [0, 1, 3, 4, 5]
+
+
+@pytest.mark.parametrize("options", [{}, {"seconds": 20}, {"method": "dlm"}])
+def test_the_ranking_starts_with_the_summary_and_repeats_nothing(bulletin, options):
+    summary = make_summary(bulletin, SummarySettings.of(options))
+    ranking = summary.ranking(12)
+    assert sorted(ranking[: len(summary.sentences)]) == [(s.first, s.stop) for s in summary.sentences]
+    assert len(set(ranking)) == 12
+
+
+def test_every_format_follows_an_editors_choices(bulletin):
+    greeting, bridge = (segment[:2] for segment in (bulletin.segments[0], bulletin.segments[2]))
+    two_in_one = (bulletin.segments[8].first, bulletin.segments[9].stop)
+    chapters = [(0, "The bridge"), (bulletin.segments[5].first, "Left out"), (two_in_one[0], "Books")]
+    summary = chosen_summary(bulletin, SummarySettings(), [two_in_one, bridge, greeting], chapters)
+    lines = summary.render("txt").splitlines()
+    assert [line[:16] for line in lines] == ["Good evening, an", "The harbour brid", "The town library"]
+    assert lines[2].endswith("another five years.")
+    found = json.loads(summary.render("json"))
+    assert [(s["rank"], s["text"]) for s in found["sentences"]] == list(zip([2, 1, 0], lines, strict=True))
+    assert [(c["index"], c["title"]) for c in found["chapters"]] == [(0, "The bridge"), (5, "Left out"), (8, "Books")]
+    markdown = summary.render("md").splitlines()
+    assert [line for line in markdown if line.startswith("##")] == ["## The bridge", "## Books"]
+    assert [line.partition("** ")[2] for line in markdown if line.startswith("- ")] == lines
+
+
 @pytest.mark.parametrize(
-    ("code", "said", "shown"),
-    [
-        ("en", "Um, we need, uh, a 5 mm bolt, um.", "We need a 5 mm bolt."),
-        ("en", "Well, uh, the ER is shut.", "Well, the ER is shut."),
-        ("en", "Mm-hmm.", "Mm-hmm."),
-        ("pt", "Eh, é um barco.", "É um barco."),
-        ("zh", "嗯，这个金额呃太大了。", "这个金额太大了。"),
-    ],
+    ("picks", "chapters"),
+    [([(0, 5), (4, 9)], []), ([(3, 3)], []), ([(-1, 2)], []), ([(0, 999)], []), ([], [(5, "B"), (5, "A")])],
 )
-def test_fillers_are_hidden_in_markdown_only(code, said, shown):
-    transcript = transcript_of(said, code)
-    assert join_words(without_fillers(transcript.words, code)) == shown
-    assert f"- {shown}\n" in make_summary(transcript, SummarySettings()).render("md")
-    assert json.loads(make_summary(transcript, SummarySettings()).render("json"))["sentences"][0]["text"] == said
+def test_choices_that_are_not_of_the_transcript_are_refused(meeting, picks, chapters):
+    with pytest.raises(OptionError, match="words"):
+        chosen_summary(meeting, SummarySettings(), picks, chapters)
 
 
 def test_markdown_has_times_and_speakers_and_keeps_text_as_text(meeting, tmp_path):

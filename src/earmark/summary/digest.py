@@ -1,4 +1,4 @@
-"""The digest: a summary's sentences cut from the recording, at the recording's own sampling rate."""
+"""The digest and clips: stretches cut from a recording, at the recording's own sampling rate."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -11,8 +11,9 @@ import numpy as np
 from earmark import progress
 from earmark._base.files import replacing
 from earmark.audio.decoding import RATE, Recording, Samples, open_media, recording_of, timed_frames
-from earmark.errors import InputError, OutputError
-from earmark.summary.records import Sentence
+from earmark.errors import InputError, OptionError, OutputError
+from earmark.summary.budget import GAP, REACH
+from earmark.summary.records import Sentence, times_of
 from earmark.transcript import Span, Transcript
 
 CODECS = {  # container, encoder, and its options for one channel of speech
@@ -23,15 +24,14 @@ CODECS = {  # container, encoder, and its options for one channel of speech
     "flac": ("flac", "flac", {}),
     "wav": ("wav", "pcm_s16le", {}),
 }
-FADE, GAP = 0.015, 0.25  # seconds: at each edge of a cut, and of silence between two
-_REACH = 0.25  # how far beyond a word's time its sound may go
+FADE = 0.015  # seconds, at each edge of a cut
 _LEAST_REACH = 0.04
 _STEP = RATE // 100
 
 
 def _quiet_edge(recording: Recording, time: float, room: float, direction: int) -> float:
     """The first moment, going out from a word's edge, that is about as quiet as any before the next word."""
-    reach = float(np.clip(room + FADE, _LEAST_REACH, _REACH))
+    reach = float(np.clip(room + FADE, _LEAST_REACH, REACH))
     near, far = time + direction * FADE, time + direction * reach
     outwards = recording.samples(min(near, far), max(near, far))[::direction]
     steps = outwards[: len(outwards) // _STEP * _STEP].reshape(-1, _STEP)
@@ -43,15 +43,19 @@ def _quiet_edge(recording: Recording, time: float, room: float, direction: int) 
     return near + direction * (middle + 1) * _STEP / RATE
 
 
-def cuts_of(transcript: Transcript, sentences: Sequence[Sentence], recording: Recording) -> list[Span]:
-    """What to play, in order. Fades fall outside the words, and sentences that follow each other stay joined."""
+def _cuts(transcript: Transcript, ranges: Sequence[tuple[int, int]], recording: Recording) -> list[Span]:
+    """What to play, in order. Fades fall outside the words, and ranges that follow each other stay joined."""
     words = transcript.words
+    timed = []
+    for first, stop in ranges:
+        start, end = times_of(transcript, first, stop)
+        if start is None or end is None:
+            raise InputError("cutting sound needs the words' times: name the recording with --audio, which aligns them")
+        before = start - (words[first - 1].end or 0) if first else REACH
+        after = (words[stop].start or end) - end if stop < len(words) else REACH
+        timed.append((_quiet_edge(recording, start, before, -1), _quiet_edge(recording, end, after, 1)))
     cuts: list[Span] = []
-    for start, end, first, stop in sorted((s.start or 0, s.end or 0, s.first, s.stop) for s in sentences):
-        before = start - (words[first - 1].end or 0) if first else _REACH
-        after = (words[stop].start or end) - end if stop < len(words) else _REACH
-        start = max(_quiet_edge(recording, start, before, -1), 0)
-        end = min(_quiet_edge(recording, end, after, 1), recording.duration)
+    for start, end in np.clip(sorted(timed), 0, recording.duration).tolist():
         if cuts and start - cuts[-1].end < GAP:
             cuts[-1] = Span(cuts[-1].start, max(end, cuts[-1].end))
         elif start < end:
@@ -108,23 +112,49 @@ def _sound(frames: Iterable[tuple[float, Any]], cuts: Sequence[Span], rate: int)
 
 
 def save_digest(transcript: Transcript, sentences: Sequence[Sentence], path: Path) -> None:
+    _save_ranges(transcript, [(sentence.first, sentence.stop) for sentence in sentences], path)
+
+
+def save_clip(transcript: Transcript, first: int, stop: int, path: Path) -> None:
+    """The sound of `words[first:stop]`, cut at quiet moments as a digest's sentence is."""
+    if not 0 <= first < stop <= len(transcript.words):
+        raise OptionError(f"words {first} to {stop} are not among the transcript's {len(transcript.words)}")
+    _save_ranges(transcript, [(first, stop)], path)
+
+
+def save_span(recording: Recording, start: float, end: float, path: Path) -> None:
+    """The sound between two times, faded at each."""
+    if not 0 <= start < min(end, recording.duration):
+        raise OptionError(
+            f"{recording.name} has no sound from {start:g} to {end:g} s: it lasts {recording.duration:.1f} s"
+        )
+    _save_cuts(recording, [Span(start, min(end, recording.duration))], path)
+
+
+def _save_ranges(transcript: Transcript, ranges: Sequence[tuple[int, int]], path: Path) -> None:
+    if transcript.audio is None:
+        raise InputError("cutting sound needs the recording: name it with --audio")
+    recording = recording_of(transcript)
+    cuts = _cuts(transcript, ranges, recording)
+    if ranges and not cuts:
+        raise InputError(f"{transcript.audio} ends before the words do: is it the right recording?")
+    _save_cuts(recording, cuts, path)
+
+
+def _save_cuts(recording: Recording, cuts: Sequence[Span], path: Path) -> None:
     import av
 
-    if transcript.audio is None:
-        raise InputError("a digest needs the recording: name it with --audio")
-    if path.exists() and transcript.audio.exists() and path.samefile(transcript.audio):
+    ending = path.suffix.lower()[1:]
+    if ending not in CODECS:
+        raise OptionError(f"sound cannot be written as {path.name}: end the name in one of .{', .'.join(CODECS)}")
+    if path.exists() and path.samefile(recording.path):
         raise OutputError(f"{path} is the recording, and would be overwritten: choose another output")
-    if any(sentence.start is None for sentence in sentences):
-        raise InputError("a digest needs the words' times: name the recording with --audio, which aligns them")
-    cuts = cuts_of(transcript, sentences, recording_of(transcript))
-    if sentences and not cuts:
-        raise InputError(f"{transcript.audio} ends before the summary's sentences: is it the right recording?")
-    format, codec, options = CODECS[path.suffix.lower()[1:]]
+    format, codec, options = CODECS[ending]
     with ExitStack() as stack:
-        source = stack.enter_context(open_media(transcript.audio))
+        source = stack.enter_context(open_media(recording.path))
         own = min(max(source.streams.best("audio").codec_context.sample_rate, RATE), 48000)
         rate = min(rate for rate in av.Codec(codec, "w").audio_rates or [own] if rate >= own)
-        blocks = _sound(timed_frames(source, str(transcript.audio)), cuts, rate) if cuts else [np.zeros(rate // 4)]
+        blocks = _sound(timed_frames(source, recording.name), cuts, rate) if cuts else [np.zeros(rate // 4)]
         file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         output = stack.enter_context(av.open(file, "w", format=format))
         stream: Any = output.add_stream(codec, rate=rate, layout="mono", options=options)

@@ -1,6 +1,7 @@
 """A transcript as the summarisers see it: candidate sentences, their tokens, and one sentence-by-term matrix."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
@@ -13,31 +14,62 @@ from earmark.summary.background import background_of
 from earmark.summary.matrix import Matrix
 from earmark.summary.terms import hashes_of, is_content, stem_of, tokens_of
 from earmark.transcript import Segment, Transcript, Word, segment_over
+from earmark.words.shown import as_shown
 
 FEWEST_TOKENS, FEWEST_TERMS = 5, 2
 
 
-def _trusted(words: Sequence[Word], segment: Segment) -> Segment:
-    """The segment's longest run of words that the recogniser did not invent."""
-    runs = [list(run) for bad, run in groupby(range(*segment[:2]), lambda at: words[at].suspect) if not bad]
-    best = max(runs, key=len, default=[])
-    if len(best) == segment.stop - segment.first:
-        return segment
-    return segment_over(words, best[0], best[-1] + 1) if best else Segment(segment.first, segment.first)
+def _unsure(transcript: Transcript) -> Array:
+    """Whether each word lies in a stretch that the recogniser may have misheard."""
+    spans = [span for span in transcript.doubts if span.label == "unsure"]
+    unsure = np.zeros(len(transcript.words), bool)
+    if spans and transcript.timed:
+        middles = np.array([(word.start, word.end) for word in transcript.words]).mean(1)
+        for span in spans:
+            unsure |= (span.start <= middles) & (middles <= span.end)
+    return unsure
+
+
+def _trusted(words: Sequence[Word], segment: Segment) -> list[int]:
+    """The indexes of the segment's longest run of words that the recogniser did not invent, less its tags."""
+    spoken = [at for at in range(segment.first, segment.stop) if not words[at].tag]
+    runs = [list(run) for invented, run in groupby(spoken, lambda at: words[at].suspect) if not invented]
+    return max(runs, key=len, default=[])
+
+
+def _printable(transcript: Transcript) -> tuple[Transcript, list[tuple[int, int]]]:
+    """What a summary may hold, in the shown wording; and for each segment, where that is among the spoken words.
+
+    A sentence with a doubtful word is emptied, since the rest of it may say something else.
+    """
+    words, unsure = transcript.words, _unsure(transcript)
+    if not unsure.any() and not any(word.suspect or word.tag for word in words):
+        return as_shown(transcript), [(segment.first, segment.stop) for segment in transcript.segments]
+    kept: list[Word] = []
+    segments, spans = [], []
+    for segment in transcript.segments:
+        run = [] if unsure[segment.first : segment.stop].any() else _trusted(words, segment)
+        first = len(kept)
+        kept += [words[at] for at in run]
+        spans.append((run[0], run[-1] + 1) if run else (segment.first, segment.first))
+        whole = spans[-1] == (segment.first, segment.stop)
+        segments.append(
+            segment._replace(first=first, stop=len(kept)) if whole else segment_over(kept, first, len(kept))
+        )
+    return as_shown(replace(transcript, words=tuple(kept), segments=tuple(segments))), spans
 
 
 class Document:
-    """Row i of every array and matrix is `sentences[i]`, the transcript's segment `indexes[i]`."""
+    """Row i of every array and matrix is `sentences[i]`, which is the given transcript's segment `indexes[i]`."""
 
-    def __init__(self, transcript: Transcript) -> None:
-        self.transcript = transcript
-        words, segments = transcript.words, transcript.segments
-        if any(word.suspect for word in words):
-            segments = tuple(_trusted(words, segment) for segment in segments)
+    def __init__(self, spoken: Transcript) -> None:
+        self.transcript, spoken_spans = _printable(spoken)  # `sentences` and `token_words` index its words
+        words, segments = self.transcript.words, self.transcript.segments
         self.indexes = [index for index, segment in enumerate(segments) if segment.stop > segment.first]
         self.sentences = [segments[index] for index in self.indexes]
+        self.spans = [spoken_spans[index] for index in self.indexes]  # first and stop among the spoken words
         self.size = len(self.sentences)
-        self.code = code_of(language_of(transcript))
+        self.code = code_of(language_of(spoken))
         self.language = language_for(self.code)
 
         spans = np.array([sentence[:2] for sentence in self.sentences], np.intp).reshape(-1, 2)

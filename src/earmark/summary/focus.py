@@ -15,7 +15,7 @@ _RELATED = 0.15  # what sharing terms with such sentences, or standing beside on
 
 
 def focus_of(document: Document, query: str | None) -> Array | None:
-    """A factor of 1 or more for each sentence, or None if there is nothing to steer by."""
+    """A factor of 1 or more for each sentence, None without a query, and zeros if its subject does not come up."""
     if not query or not query.strip():
         return None
     keys = map(word_key, tokens_of(split_words(query), document.code)[0])
@@ -24,8 +24,8 @@ def focus_of(document: Document, query: str | None) -> Array | None:
     parts = [stem for stem in stems if len(stem) > 1 and document.language.segmented]
     asked = np.array([term in stems or any(part in term for part in parts) for term in document.terms], bool)
     if not asked.any():
-        logging.getLogger(__name__).warning("the subject %r does not come up, so the summary is a general one", query)
-        return None
+        logging.getLogger(__name__).warning("the subject %r does not come up, so the summary is empty", query)
+        return np.zeros(document.size)
     holds = document.counts.with_values(np.ones(len(document.counts.values)))
     direct = holds.times(asked * np.log1p(document.size / document.spread))
     direct /= direct.max()

@@ -1,5 +1,7 @@
 """A summary: sentences and chapters that point into their transcript."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,73 +11,65 @@ from pathlib import Path
 from earmark._base.files import write_text
 from earmark.errors import OptionError
 from earmark.formats.writers import DIGEST_FORMATS
+from earmark.languages import code_of, language_for, language_of
 from earmark.settings.summary import SummarySettings
-from earmark.summary.chapters.cuts import chapter_edges
-from earmark.summary.document import Document
-from earmark.summary.methods.likelihood import likelihood_by
-from earmark.summary.picks import Picks, pick
-from earmark.summary.records import Chapter, Sentence
+from earmark.summary.picks import Picker
+from earmark.summary.records import Chapter, Sentence, sentence_of, times_of
 from earmark.summary.writers import RENDERERS
-from earmark.transcript import Transcript, join_words
+from earmark.transcript import Transcript
+
+Outline = Sequence[tuple[int, str]]  # each chapter's first word and title, in order
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
     settings: SummarySettings
-    _document: Document = field(repr=False)
-    _picks: Picks = field(repr=False)
+    transcript: Transcript = field(repr=False)
+    sentences: tuple[Sentence, ...] = field(repr=False)  # in spoken order
+    _picker: Picker = field(repr=False)
+    _outline: Outline | None = field(default=None, repr=False)  # an editor's, in place of the method's
 
     @property
     def method(self) -> str:
         return self.settings.method
 
-    @property
-    def transcript(self) -> Transcript:
-        return self._document.transcript
-
-    @property
+    @cached_property
     def language(self) -> str:
-        return self._document.code
+        return code_of(language_of(self.transcript))
 
     @property
     def text(self) -> str:
-        words = self.transcript.words
-        return join_words(word for sentence in self.sentences for word in words[sentence.first : sentence.stop])
-
-    @cached_property
-    def sentences(self) -> tuple[Sentence, ...]:
-        """In spoken order."""
-        return tuple(sorted(self._sentence(row, rank, score) for rank, (row, score) in enumerate(self._picks.rows)))
+        return language_for(self.language).joint.join(sentence.text for sentence in self.sentences)
 
     @cached_property
     def chapters(self) -> tuple[Chapter, ...]:
-        from earmark.summary.chapters.titles import chapter_titles  # loads a tagger
-
-        document = self._document
-        if not self._picks.rows:
+        outline = self._found_outline() if self._outline is None else self._outline
+        if not outline:
             return ()
-        edges = self._picks.edges or chapter_edges(document)
-        merits = self._picks.merits
-        if merits is None:
-            merits = likelihood_by(document, document.counts, SummarySettings())
-        cuts = [0, *(document.sentences[row].first for row in edges[1:-1]), len(self.transcript.words)]
-        chapters = []
-        for title, (row, stop), span in zip(
-            chapter_titles(document, edges), pairwise(edges), pairwise(cuts), strict=True
-        ):
-            spare = self._sentence(row + int(merits[row:stop].argmax()), len(self._picks.rows), 0.0)
-            gist = min((s for s in self.sentences if span[0] <= s.first < span[1]), key=lambda s: s.rank, default=spare)
-            start, end = self._times(row, stop)
-            chapters.append(Chapter(title, *span, start, end, gist))
-        return tuple(chapters)
+        edges = [0, *(first for first, _ in outline[1:]), len(self.transcript.words)]
+        return tuple(
+            Chapter(title, first, stop, *times_of(self.transcript, first, stop), self._gist(first, stop))
+            for (_, title), (first, stop) in zip(outline, pairwise(edges), strict=True)
+        )
 
     def resized(
         self, *, ratio: float | None = None, sentences: int | None = None, seconds: float | None = None
     ) -> "Summary":
-        """A summary of another size, made in the same way."""
+        """The method's summary at another size, under the same chapters. The transcript is not analysed again."""
         settings = replace(self.settings, ratio=ratio, sentences=sentences, seconds=seconds)
-        document = Document(self.transcript)
-        return Summary(settings, document, pick(document, settings))
+        return replace(self, settings=settings, sentences=picked_sentences(self.transcript, self._picker, settings))
+
+    def ranking(self, limit: int) -> list[tuple[int, int]]:
+        """Ranges of words, best first: all of this summary's, then those that a longer one adds, up to `limit`."""
+        ranges = [(sentence.first, sentence.stop) for sentence in _by_rank(self.sentences)]
+        if not 0 < len(ranges) < limit:
+            return ranges
+        starts = [sentence.first for sentence in self.sentences]
+        for further in _by_rank(self.resized(sentences=limit).sentences):
+            before = bisect_left(starts, further.stop) - 1
+            if before < 0 or self.sentences[before].stop <= further.first:
+                ranges.append((further.first, further.stop))
+        return ranges[:limit]
 
     def render(self, format: str = "md") -> str:
         """As md, json or txt; or the chapters alone, as vtt or as the list that video sites take, "chapters"."""
@@ -93,12 +87,30 @@ class Summary:
         else:
             write_text(Path(path), self.render(format))
 
-    def _times(self, row: int, stop: int) -> tuple[float, float] | tuple[None, None]:
-        times = self._document.times
-        return (None, None) if times is None else (float(times[row:stop, 0].min()), float(times[row:stop, 1].max()))
+    def _found_outline(self) -> Outline:
+        document = self._picker.document
+        if not document.lengths.any():
+            return []
+        firsts = [self.transcript.segments[document.indexes[row]].first for row in self._picker.edges[:-1]]
+        return list(zip(firsts, self._picker.titles, strict=True))
 
-    def _sentence(self, row: int, rank: int, score: float) -> Sentence:
-        first, stop = self._document.sentences[row][:2]
-        words, index = self.transcript.words[first:stop], self._document.indexes[row]
-        start, end = self._times(row, row + 1)
-        return Sentence(index, rank, float(score), first, stop, start, end, words[0].speaker, join_words(words))
+    def _gist(self, first: int, stop: int) -> Sentence:
+        """The chapter's best sentence. An editor's chapter may hold none that could be chosen: then it is empty."""
+        if inside := [sentence for sentence in self.sentences if first <= sentence.first < stop]:
+            return _by_rank(inside)[0]
+        spans = self._picker.document.spans
+        row = bisect_left(spans, first, key=lambda span: span[0])
+        row_stop = bisect_right(spans, stop - 1, key=lambda span: span[0])
+        span = spans[row + int(self._picker.merits[row:row_stop].argmax())] if row < row_stop else (first, first)
+        return sentence_of(self.transcript, *span, rank=len(self.sentences), score=0.0)
+
+
+def picked_sentences(transcript: Transcript, picker: Picker, size: SummarySettings) -> tuple[Sentence, ...]:
+    """In spoken order."""
+    picks = enumerate(picker.picks(size))
+    spans = picker.document.spans
+    return tuple(sorted(sentence_of(transcript, *spans[row], rank=rank, score=score) for rank, (row, score) in picks))
+
+
+def _by_rank(sentences: Sequence[Sentence]) -> list[Sentence]:
+    return sorted(sentences, key=lambda sentence: sentence.rank)

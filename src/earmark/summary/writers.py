@@ -13,9 +13,8 @@ from earmark.formats.text.markdown import escape
 from earmark.languages import language_for
 from earmark.languages.tokens import split_words
 from earmark.settings.summary import SummarySettings
-from earmark.summary.records import Chapter, Sentence
-from earmark.summary.terms import tokens_of
-from earmark.transcript import Cue, Mark, Transcript, Word, join_words
+from earmark.summary.records import Chapter, Sentence, segment_at
+from earmark.transcript import Cue, Transcript
 
 FORMAT = 1
 _FEWEST_ON_SITES, _SHORTEST_ON_SITES = 3, 10  # chapters, and seconds each
@@ -36,49 +35,27 @@ class Contents(Protocol):
     def chapters(self) -> Sequence[Chapter]: ...
 
 
-def without_fillers(words: Sequence[Word], code: str) -> list[Word]:
-    """A filler takes its commas with it, and leaves its capital, quotes and closing mark to its neighbours."""
-    texts, firsts = tokens_of(words, code)
-    fillers = language_for(code).fillers
-    kept: list[Word] = []
-    for number, (text, first) in enumerate(zip(texts, firsts.tolist(), strict=True)):
-        token = words[first : firsts[number + 1] if number + 1 < len(texts) else None]
-        measure = bool(kept) and text == "mm" and kept[-1].text[-1].isdigit()
-        if text.lower() not in fillers or text.isupper() or measure or token[0].lead:
-            kept += token
-        elif kept and token[-1].mark.strip(",，"):
-            kept[-1] = kept[-1]._replace(
-                mark=kept[-1].mark.rstrip(",，") + token[-1].mark * (not kept[-1].ends_sentence)
-            )
-        elif len(kept) > 1 and token[-1].kind == Mark.COMMA and language_for(code).spaced:
-            kept[-1] = kept[-1]._replace(mark=kept[-1].mark.rstrip(","))
-    if kept and words[0].text[0].isupper() and kept[0].text.islower():
-        kept[0] = kept[0]._replace(text=kept[0].text[0].upper() + kept[0].text[1:])
-    return kept or list(words)
-
-
 def _stamp(seconds: float | None) -> str:
     return "" if seconds is None else f"[{short_stamp(seconds)}] "
 
 
-def _bullet(summary: Contents, sentence: Sentence) -> str:
-    words = without_fillers(summary.transcript.words[sentence.first : sentence.stop], summary.language)
+def _bullet(sentence: Sentence) -> str:
     name = f"**{escape(sentence.speaker)}:** " if sentence.speaker else ""
-    return f"- {_stamp(sentence.start)}{name}{escape(join_words(words))}\n"
+    return f"- {_stamp(sentence.start)}{name}{escape(sentence.text)}\n"
 
 
 def _markdown(summary: Contents) -> str:
-    """With no size asked for, a chapter that the summary had no room for still shows its best sentence."""
+    """A chapter with no sentence in the summary gets no heading."""
     if not summary.sentences:
         return ""
     blocks = [f"# {language_for(summary.language).summary_heading}\n"]
-    whole = not summary.settings.sized and not summary.settings.query
-    for chapter in summary.chapters:
-        if len(summary.chapters) > 1:
-            blocks.append(f"## {_stamp(chapter.start)}{escape(chapter.title)}\n")
-        inside = [sentence for sentence in summary.sentences if chapter.first <= sentence.first < chapter.stop]
-        blocks.append("".join(_bullet(summary, sentence) for sentence in inside or [chapter.gist] * whole))
-    return "\n".join(filter(None, blocks))
+    if len(summary.chapters) < 2:
+        blocks.append("".join(map(_bullet, summary.sentences)))
+    else:
+        for chapter in summary.chapters:
+            if inside := [sentence for sentence in summary.sentences if chapter.first <= sentence.first < chapter.stop]:
+                blocks += [f"## {_stamp(chapter.start)}{escape(chapter.title)}\n", "".join(map(_bullet, inside))]
+    return "\n".join(blocks)
 
 
 def _object(item: Sentence | Chapter, *names: str) -> dict[str, Any]:
@@ -88,9 +65,8 @@ def _object(item: Sentence | Chapter, *names: str) -> dict[str, Any]:
 
 def _json(summary: Contents) -> str:
     sentences = [_object(s, "index", "rank", "score", "start", "end", "speaker", "text") for s in summary.sentences]
-    indexes = {segment.first: index for index, segment in enumerate(summary.transcript.segments)}
     chapters = [
-        {"index": indexes[max(first for first in indexes if first <= chapter.first)]}
+        {"index": segment_at(summary.transcript, chapter.first)}
         | _object(chapter, "title", "start", "end")
         | {"gist": _object(chapter.gist, "index", "start", "end", "speaker", "text")}
         for chapter in summary.chapters

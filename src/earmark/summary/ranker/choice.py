@@ -45,6 +45,7 @@ class Choice:
 
     def ranking(self, leftovers: bool) -> Ranking:
         """Greedy, and lazy, since gains only fall. Fragments and near repeats come last, if `leftovers`."""
+        self._coverage.restart()
         document, eligible = self.document, self.document.whole
         chapters = np.repeat(np.arange(len(self.edges) - 1), np.diff(self.edges))
         bonus = np.full(len(self.edges), 1 + NEW_CHAPTER)

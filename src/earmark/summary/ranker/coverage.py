@@ -53,6 +53,10 @@ class Coverage:
         self._pairs = Matrix(rows, pairs, worths, (document.size, len(trials)))
         self._used = np.zeros(len(trials), np.intp)
 
+    def restart(self) -> None:
+        """Forget the sentences that were taken."""
+        self._used[:] = 0
+
     def first_gains(self) -> Array:
         return self._pairs.with_values(self._pairs.values * self._tails[self._places]).row_sums
 
