@@ -4,7 +4,7 @@ from factories import timed, transcript_of
 
 from earmark.audio.decoding import RATE
 from earmark.errors import InputError, OptionError
-from earmark.speakers.diarization import SpeakerTracker, change_costs, check_speakers, label_speakers
+from earmark.speakers.diarization import SpeakerTracker, change_costs, choose_diarizer, label_speakers
 from earmark.transcript import Transcript
 
 
@@ -77,7 +77,7 @@ def test_untimed_words_are_refused(bulletin):
 @pytest.mark.parametrize("speakers", [0, -1, 100, 2.5, "two", True])
 def test_bad_numbers_are_refused(bulletin, speakers):
     with pytest.raises(OptionError, match="--speakers"):
-        check_speakers(bulletin, speakers=speakers)
+        choose_diarizer(bulletin, speakers=speakers)
 
 
 def test_a_change_is_cheapest_after_a_sentence_and_in_a_pause():
@@ -106,7 +106,7 @@ def test_channels_that_hold_the_same_sound_fall_back_on_voices(bulletin, turns, 
 
 def test_channels_of_a_mono_file_are_refused(bulletin):
     with pytest.raises(InputError, match="has 1: use --speakers auto"):
-        check_speakers(bulletin, speakers="channels")
+        choose_diarizer(bulletin, speakers="channels")
 
 
 def test_a_stream_finds_the_two_voices(bulletin, turns, words_in):

@@ -8,7 +8,7 @@ from earmark.audio.decoding import RATE
 from earmark.audio.tdnn import Network
 from earmark.errors import ModelError
 from earmark.speakers import embeddings
-from earmark.speakers.diarization import SpeakerTracker, check_speakers, label_speakers
+from earmark.speakers.diarization import SpeakerTracker, choose_diarizer, label_speakers
 from earmark.speakers.wespeaker import filter_banks
 
 
@@ -62,7 +62,7 @@ def test_unusable_models_are_refused_in_one_line(bulletin, tmp_path):
     onnx_model(tmp_path / "waves.onnx", [helper.make_node("Relu", ["feats"], ["embs"])], ["B", "N"])
     for name in ("text.onnx", "frames.onnx", "waves.onnx", "missing.onnx", ""):
         with pytest.raises(ModelError, match=f"^.*{name} is not a.*$"):
-            check_speakers(bulletin, speaker_model=tmp_path / name)
+            choose_diarizer(bulletin, speaker_model=tmp_path / name)
 
 
 def test_weights_of_a_newer_format_are_refused(tmp_path):

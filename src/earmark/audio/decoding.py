@@ -1,45 +1,36 @@
 """Any audio or video as 16 kHz samples: a file, decoded once for all stages, or a stream as it arrives."""
 
 import logging
-import sys
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 from typing import Any, BinaryIO, TypeVar, cast
-from urllib.parse import urlsplit
 
 import numpy as np
 from numpy.typing import NDArray
 
 from earmark import progress
+from earmark.audio.frames import Block, Track, averaged
+from earmark.audio.media import open_media, open_stream
 from earmark.audio.store import SampleStore, keep, release
+from earmark.audio.tracks import LEVEL_STEP, Levels, asked_tracks, choose_tracks, describe_tracks, stream_track
+from earmark.audio.truncation import is_cut_short
 from earmark.errors import InputError, OutputError
 from earmark.transcript import Transcript
+
+__all__ = ["RATE", "Recording", "Samples", "open_media", "open_recording", "recording_of", "stream_blocks"]
 
 RATE = 16000
 MAX_HOURS = 24
 Samples = NDArray[np.float32]
 T = TypeVar("T")
 
-_GAP = (0.2, 600.0)  # seconds: a shorter jump of the time stamps is jitter, a longer one a clock that was reset
-# Formats whose content names other files or addresses.
-_LISTS = frozenset("concat dash hls image2 imf lavfi rtp rtsp sap sdp vobsub webm_dash_manifest".split())
-_PROTOCOLS = {
-    "http": "http,https,tcp,tls,crypto,httpproxy",
-    "https": "https,tcp,tls,crypto,httpproxy",
-    "rtmp": "rtmp,tcp",
-    "rtmps": "rtmps,tcp,tls",
-    "rtsp": "rtsp,rtp,tcp,udp",
-    "rtp": "rtp,udp",
-    "srt": "srt",
-    "tcp": "tcp",
-    "udp": "udp",
-}
-_MICROPHONES = {"darwin": ("avfoundation", ":{}"), "win32": ("dshow", "audio={}")}
-_LOW_DELAY = {"probesize": "32768", "max_probe_packets": "1", "analyzeduration": "500000"}
+_BLOCK = 10.0  # seconds that are decoded at a time
+_DAMAGED = "%s is damaged or cut short: the sound that could be decoded is used"
 
 log = logging.getLogger(__name__)
 
@@ -48,18 +39,48 @@ class Recording:
     """A file's sound, decoded when it is first read. Safe to share between threads.
 
     One that has long been idle gives up its samples and analyses, and works them out again if it is asked.
+    `track` counts from 1, or is "all". Left out, it is chosen by `language` and by what the tracks hold.
     """
 
-    def __init__(self, path: Path, channel: int | None = None) -> None:
+    def __init__(
+        self, path: Path, *, track: int | str | None = None, language: str | None = None, name: str | None = None
+    ) -> None:
         self.path = path.absolute()
-        self.name = str(path)  # for messages
-        self._channel = channel
+        self.name = name or str(path)  # for messages
+        self.original: object = None  # what must live as long as this does: the owner of a temporary file
+        self._language = language
+        self._channel: int | None = None
         self._length: int | None = None
         self._decoded: Callable[[], SampleStore | None] = lambda: None
         self._decoding = Lock()
         self._analysing: dict[object, Lock] = {}
-        with open_media(path) as container:
-            self.channels: int = max(1, container.streams.best("audio").codec_context.channels)
+        with open_media(self.path, self.name) as container:
+            self._tracks = describe_tracks(container)
+            self._stated = (container.duration or 0) / 1e6  # seconds
+        self._asked = None if track is None else asked_tracks(self._tracks, track, self.name)
+
+    @cached_property
+    def _chosen(self) -> list[int]:
+        return self._asked or choose_tracks(self._tracks, self._language, self._levels, self.name)
+
+    @property
+    def track(self) -> int | str | None:
+        """What opens the same sound again."""
+        if len(self._tracks) == 1:
+            return None
+        if len(self._chosen) == 1:
+            return self._chosen[0] + 1
+        return "all" if self._asked or len(self._chosen) == len(self._tracks) else None
+
+    @property
+    def channels(self) -> int:
+        """Where several tracks are mixed, each counts as a channel."""
+        return len(self._chosen) if len(self._chosen) > 1 else self._tracks[self._chosen[0]].channels
+
+    @property
+    def own_rate(self) -> int:
+        """The file's sampling rate."""
+        return max(self._tracks[index].rate for index in self._chosen)
 
     @property
     def length(self) -> int:
@@ -86,7 +107,18 @@ class Recording:
         """One channel alone, counted from 0. It is decoded anew, so keep the result."""
         if not 0 <= index < self.channels:
             raise InputError(f"{self.name} has no channel {index + 1}, only {self.channels}")
-        return self if self.channels == 1 else Recording(self.path, index)
+        if self.channels == 1:
+            return self
+        is_track = len(self._chosen) > 1
+        part = Recording(self.path, track=self._chosen[index if is_track else 0] + 1, name=self.name)
+        part._channel = None if is_track else index
+        part.original = self
+        return part
+
+    def stream(self, rate: int) -> Iterator[Block]:
+        """The same sound at another rate, as 16-bit blocks of any size. It is decoded anew, and not kept."""
+        with ExitStack() as stack:
+            yield from self._mixed(self._open_tracks(self._chosen, stack), rate)
 
     def analysis(self, analyse: Callable[["Recording"], T]) -> T:
         """What `analyse` makes of this recording, such as its pitch: worked out once, whichever stage asks first."""
@@ -107,26 +139,59 @@ class Recording:
             store.touch()
             return store
 
+    def _open_tracks(self, indexes: list[int], stack: ExitStack) -> list[Track]:
+        containers = {index: stack.enter_context(open_media(self.path, self.name)) for index in indexes}
+        return [Track(container, container.streams.audio[index], self.name) for index, container in containers.items()]
+
+    def _mixed(self, tracks: list[Track], rate: int) -> Iterator[Block]:
+        length = 0
+        for block in averaged([track.blocks(rate, _BLOCK, self._channel) for track in tracks], rate):
+            length += len(block)
+            if length > MAX_HOURS * 3600 * rate:
+                raise InputError(f"{self.name} is longer than {MAX_HOURS} hours: cut it into parts")
+            yield block
+
     def _decode(self) -> SampleStore:
         store = SampleStore()
-        with open_media(self.path) as container:
-            expected = (container.duration or 0) / 1e6
-            for block in _decode(container, self.name, self._channel, gather=10.0):
-                if store.length > MAX_HOURS * 3600 * RATE:
-                    raise InputError(f"{self.name} is longer than {MAX_HOURS} hours: cut it into parts")
+        with ExitStack() as stack:
+            tracks = self._open_tracks(self._chosen, stack)
+            for block in self._mixed(tracks, RATE):
                 try:
                     store.append(block)
                 except OSError as error:
                     advice = "set TMPDIR to a folder with free space"
                     raise OutputError(f"no room to decode {self.name}: {advice}") from error
-                if expected > 600:
-                    progress.report("Decoding", min(store.length / RATE, expected), expected)
+                self._report("Decoding", store.length / RATE)
+            is_damaged = any(track.damaged or is_cut_short(self.path, track) for track in tracks)
+        if is_damaged and not store.length:
+            raise InputError(f"{self.name} is damaged or cut short: none of its sound can be decoded")
+        is_known = self._length is not None or isinstance(self.original, Recording)
+        if is_damaged and not is_known:
+            log.warning(_DAMAGED, self.name)
         return store
 
+    def _levels(self, index: int) -> Levels:
+        """One track's loudness over time."""
+        step = round(LEVEL_STEP * RATE)
+        powers, rest = [np.zeros(0)], np.zeros(0, np.float32)
+        with ExitStack() as stack:
+            for block in self._mixed(self._open_tracks([index], stack), RATE):
+                samples = np.concatenate([rest, _floats(block)])
+                whole, rest = np.split(samples, [len(samples) // step * step])
+                powers.append(whole.reshape(-1, step).var(axis=1))
+                self._report(f"Checking track {index + 1}", len(powers) * _BLOCK)
+        return np.asarray(10 * np.log10(np.concatenate(powers) + 1e-10))
 
-def open_recording(path: str | PathLike[str]) -> Recording:
+    def _report(self, task: str, seconds: float) -> None:
+        if self._stated > 600:
+            progress.report(task, min(seconds, self._stated), self._stated)
+
+
+def open_recording(
+    path: str | PathLike[str], *, track: int | str | None = None, language: str | None = None
+) -> Recording:
     """The file's sound, mixed to one channel."""
-    return Recording(Path(path))
+    return Recording(Path(path), track=track, language=language)
 
 
 def recording_of(transcript: Transcript) -> Recording:
@@ -136,142 +201,22 @@ def recording_of(transcript: Transcript) -> Recording:
     opened = transcript.recording
     if isinstance(opened, Recording) and opened.path.resolve() == transcript.audio:
         return opened
-    return open_recording(transcript.audio)
+    return open_recording(transcript.audio, track=transcript.track, language=transcript.language)
 
 
-@contextmanager
-def open_media(path: Path) -> Iterator[Any]:
-    """A PyAV container that has sound, and that cannot open any other file or address whatever its content says."""
-    with _reading(str(path)), path.open("rb") as file:
-        if not file.peek(1):
-            raise InputError(f"{path} is empty")
-        with _open(file, str(path), _confined()) as container:
-            yield container
-
-
-def stream_blocks(source: str | PathLike[str] | BinaryIO) -> Iterator[Samples]:
+def stream_blocks(source: str | PathLike[str] | BinaryIO, track: int | str | None = None) -> Iterator[Samples]:
     """Blocks of about 0.1 s as they arrive from an open file, a path, "-", an address, "mic" or "mic:DEVICE"."""
     name = str(source) if isinstance(source, str | PathLike) else "the stream"
-    with _reading(name), ExitStack() as stack:
-        if name == "mic" or name.startswith("mic:"):
-            driver, pattern = _MICROPHONES.get(sys.platform, ("alsa", "{}"))
-            container = _open(pattern.format(name[4:] or "default"), "the microphone", {}, driver)
-        elif "://" in name:
-            container = _open(name, name, _for_address(name))
-        else:
-            if isinstance(source, str | PathLike):
-                source = sys.stdin.buffer if name == "-" else stack.enter_context(Path(source).open("rb"))
-            container = _open(source if source.seekable() else _Pipe(source), name, _confined() | _LOW_DELAY)
-        yield from map(_floats, _decode(stack.enter_context(container), name, None, gather=0.1))
-
-
-class _Pipe:
-    """Hands over what has arrived, where a buffered `read` would wait for all that was asked."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self.read = getattr(file, "read1", file.read)
-
-
-def _confined(protocols: str = "none", allowed: tuple[str, ...] = ()) -> dict[str, str]:
-    import av
-
-    formats = av.formats_available - _LISTS.difference(allowed)
-    return {"protocol_whitelist": protocols, "format_whitelist": ",".join(sorted(formats))}
-
-
-def _for_address(address: str) -> dict[str, str]:
-    """An address never leads to a local file, and is followed as a playlist only if it was named as one."""
-    scheme = address.partition("://")[0]
-    if scheme not in _PROTOCOLS:
-        raise InputError(f"cannot read {address}: an address starts with one of {', '.join(_PROTOCOLS)}")
-    allowed = ("hls",) if urlsplit(address).path.endswith(".m3u8") else (scheme,)
-    return _confined(_PROTOCOLS[scheme], allowed) | {"rw_timeout": "30000000", "tls_verify": "1"}
-
-
-def _open(source: Any, name: str, options: dict[str, str], driver: str | None = None) -> Any:
-    import av
-
-    # Old recordings have tags that are not UTF-8. Before release 19, PyAV has to be told to let them pass.
-    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
-    try:
-        container = av.open(source, "r", format=driver, container_options=options, **lenient)
-    except (av.FFmpegError, ValueError) as error:
-        if isinstance(error, OSError) or driver:
-            raise InputError(f"cannot open {name}: {getattr(error, 'strerror', error)}") from error
-        raise InputError(f"{name} is not audio or video that can be read (playlists are not followed)") from error
-    if not container.streams.audio or container.streams.best("audio") is None:
-        container.close()
-        raise InputError(f"{name} has no sound track that can be read")
-    return container
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OutputError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror or error}") from error
-
-
-def _frames(container: Any, name: str) -> Iterator[Any]:
-    """The frames of the main sound track, but for those that are damaged."""
-    import av
-
-    good = bad = 0
-    try:
-        for packet in container.demux(container.streams.best("audio")):
-            try:
-                for frame in packet.decode():
-                    good += 1
-                    yield frame
-            except av.FFmpegError:
-                bad += 1
-    except av.FFmpegError:
-        bad += 1
-    if bad and not good:
-        raise InputError(f"{name} is damaged: none of its sound can be decoded")
-    if bad:
-        log.warning("%s is damaged or cut short: the sound that could be decoded is used", name)
+    with open_stream(source, name) as container:
+        index = stream_track(describe_tracks(container), track, name)
+        reader = Track(container, container.streams.audio[index], name)
+        yield from map(_floats, reader.blocks(RATE, 0.1))
+        if reader.damaged:
+            log.warning(_DAMAGED, name)
 
 
 def timed_frames(container: Any, name: str) -> Iterator[tuple[float, Any]]:
-    """Each frame and its start in seconds. Samples are counted, but for late starts and holes, as a player has them."""
-    expected, clock = (container.start_time or 0) / 1e6, 0.0
-    for frame in _frames(container, name):
-        stamp = expected if frame.pts is None else frame.time
-        if _GAP[0] < stamp - expected < _GAP[1]:
-            clock += stamp - expected
-        length = frame.samples / frame.sample_rate
-        yield clock, frame
-        expected, clock = stamp + length, clock + length
-
-
-def _decode(container: Any, name: str, channel: int | None, gather: float) -> Iterator[NDArray[np.int16]]:
-    """Blocks of `gather` seconds, with silence in the holes."""
-    import av
-
-    resampler: Any = None
-    shape, reached = None, 0.0
-
-    def drain(frame: Any) -> Iterator[NDArray[np.int16]]:
-        for block in resampler.resample(frame) if resampler else ():
-            rows = block.to_ndarray()
-            yield rows[min(channel or 0, len(rows) - 1)]
-
-    for start, frame in timed_frames(container, name):
-        hole, reached = round((start - reached) * RATE), start + frame.samples / frame.sample_rate
-        if hole or shape != (frame.format.name, frame.layout.name, frame.sample_rate):
-            yield from drain(None)
-            if hole:
-                yield np.zeros(hole, np.int16)
-            shape = (frame.format.name, frame.layout.name, frame.sample_rate)
-            layout = "mono" if channel is None else frame.layout
-            resampler = av.AudioResampler("s16p", layout, RATE, frame_size=round(gather * RATE))
-        frame.pts = None
-        yield from drain(frame)
-    yield from drain(None)
+    return Track(container, container.streams.best("audio"), name).timed_frames()
 
 
 def _floats(block: NDArray[np.int16]) -> Samples:

@@ -2,33 +2,24 @@
 
 from collections.abc import Iterable
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from earmark import progress
 from earmark._base.runtime import open_session
+from earmark._base.store import voice_activity_model
 from earmark.audio.decoding import RATE, Recording, Samples
-from earmark.errors import ModelError
 from earmark.transcript import Span
 
 _FRAME, _CONTEXT = 512, 64  # samples
 STEP = _FRAME / RATE  # seconds that one probability stands for
 _ON, _OFF = 0.5, 0.25  # speech must reach the first, and extends on both sides while above the second
 
-# The file is no part of faster-whisper's interface, so pyproject.toml pins the releases that are known to have it.
-_PACKAGE, _MODEL = "faster_whisper", "assets/silero_vad_v6.onnx"
-
 
 @cache
 def _session() -> Any:
-    package = find_spec(_PACKAGE)  # found, not imported: that would load CTranslate2
-    model = Path(package.origin).parent / _MODEL if package and package.origin else None
-    if model is None or not model.is_file():
-        raise ModelError("the VAD model is missing: run `pip install --force-reinstall faster-whisper==1.2.1`")
-    return open_session(str(model))
+    return open_session(str(voice_activity_model()))
 
 
 class SpeechDetector:

@@ -1,4 +1,4 @@
-"""What is looked for in the sound itself: jingles and voices."""
+"""What is looked for in the sound itself: its track, jingles and voices."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,13 @@ from earmark.settings.declaration import Group, option
 class SoundSettings(Group):
     HEADING = "Recordings"
 
+    track: int | str | None = option(
+        None,
+        "Which sound track, from 1, or all to mix them. Default: chosen by --language and by what the tracks hold.",
+        pattern="[1-9][0-9]?|all",
+        wanted="a number from 1 or all",
+        public=True,
+    )
     jingle: Sequence[Path] = option((), "A sample of a jingle to find. May be repeated.")
     speakers: int | str | None = option(
         None,

@@ -19,7 +19,7 @@ from earmark.speakers.tracker import SpeakerTracker
 from earmark.speakers.turns import assign_speakers
 from earmark.transcript import Mark, Span, Transcript, Word
 
-__all__ = ["SpeakerTracker", "check_speakers", "label_speakers"]
+__all__ = ["SpeakerTracker", "label_speakers"]
 
 MAX_CHANNELS = 32
 _BLOCK = 30.0  # seconds
@@ -68,9 +68,6 @@ def choose_diarizer(
             " use --speakers auto"
         )
     return ChannelDiarizer(VoiceDiarizer(None, speaker_model))
-
-
-check_speakers = choose_diarizer
 
 
 def label_speakers(
