@@ -59,7 +59,8 @@ def test_any_text_gives_a_sound_summary(tokens, method, language, ratio, query):
             summary.render(format)
     taken = [word for s in summary.sentences for word in transcript.words[s.first : s.stop]]
     assert not any(word.suspect for word in taken)
-    assert bool(taken) == any(word.text != "%" and not word.suspect for word in transcript.words) or any(flags)
+    said = [word.text for word in transcript.words if word.text != "%"]
+    assert bool(taken) == (query in said if query else bool(said)) or any(flags)
     assert len(summary.sentences) <= 1 or sum(word.text != "%" for word in taken) <= ratio * len(transcript.words)
     assert sorted(s.rank for s in summary.sentences) == list(range(len(set(by_rank(summary)))))
     assert all(np.isfinite(s.score) for s in summary.sentences)
