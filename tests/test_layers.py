@@ -7,7 +7,7 @@ from factories import ROOT
 
 SOURCE = ROOT / "src" / "earmark"
 # From the bottom up.
-ORDER = """errors progress _base transcript languages settings linear words formats audio video recognition speakers
+ORDER = """errors progress _base transcript languages settings linear words audio formats video recognition speakers
 punctuation wording subtitles summary search scoring page result live pipeline api training experiments tasks batch web
 cli __main__""".split()
 

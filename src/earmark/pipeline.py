@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from earmark import formats
 from earmark._base.meanwhile import meanwhile
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from earmark.summary import Summary
 
 log = logging.getLogger(__name__)
-Source = Transcript | str | os.PathLike[str]
+Source: TypeAlias = "Transcript | Recording | str | os.PathLike[str]"
 
 _OVERRUN = 5  # seconds by which words may start after their recording's end
 
@@ -36,13 +36,15 @@ def load(source: Source, settings: Settings, *, find_speakers: bool = False) -> 
     turns = formats.read_turns(given.rttm, recording=given.recording) if given.rttm else None
     media = _media_of(source)
     if media and given.text:
-        transcript = _read(given.text, media, settings)
+        transcript = _with_recording(_read(given.text, settings), _opened(media, settings), settings)
     elif media:
-        transcript = _recognized(_opened(media), settings)
+        transcript = _recognized(_opened(media, settings), settings)
     elif given.text:
         raise OptionError("--text needs a recording as the input; give a transcript its recording with --audio")
     else:
-        transcript = _read(source, given.audio, settings)
+        transcript = _read(source, settings)
+        if given.audio:
+            transcript = _with_recording(transcript, _opened(given.audio, settings), settings)
     if turns is None:
         transcript = _with_speakers(transcript, settings, find_speakers)
     else:
@@ -85,20 +87,22 @@ def run(source: Source, settings: Settings) -> Result:
     transcript = restore(loaded, settings.punctuation)
     summary = make_summary(loaded if settings.summary.units == "segments" else transcript, settings.summary)
     subtitles = make_subtitles(transcript, settings.subtitles)
-    origin = transcript.audio if isinstance(source, Transcript) else Path(source)
+    origin = Path(source) if isinstance(source, str | os.PathLike) else transcript.lasting_audio
     return Result(transcript, subtitles, summary, origin.stem if origin else "transcript")
 
 
-def _media_of(source: Source) -> Path | None:
-    if isinstance(source, Transcript) or not formats.is_media(Path(source)):
-        return None
-    return Path(source)
+def _media_of(source: Source) -> "Recording | Path | None":
+    if isinstance(source, str | os.PathLike):
+        return Path(source) if formats.is_media(Path(source)) else None
+    return None if isinstance(source, Transcript) else source
 
 
-def _opened(path: Path) -> "Recording":
+def _opened(media: "Recording | Path", settings: Settings) -> "Recording":
     from earmark.audio.decoding import open_recording
 
-    return open_recording(path)
+    if not isinstance(media, Path):
+        return media
+    return open_recording(media, track=settings.sound.track, language=settings.language)
 
 
 def _punctuator_loading(source: Source, settings: Settings) -> AbstractContextManager[object]:
@@ -150,13 +154,14 @@ def _recognized(recording: "Recording", settings: Settings) -> Transcript:
     return replace(transcript.with_recording(recording), jingles=tuple(jingles))
 
 
-def _read(source: Source, audio: Path | None, settings: Settings) -> Transcript:
-    if isinstance(source, Transcript):
-        transcript = source
-    else:
-        transcript = formats.load_transcript(Path(source), recording=settings.input.recording)
-    transcript = replace(transcript, language=settings.language or transcript.language)
-    return transcript if audio is None else _with_recording(transcript, _opened(audio), settings)
+def _read(source: Source, settings: Settings) -> Transcript:
+    if isinstance(source, str | os.PathLike):
+        source = formats.load_transcript(Path(source), recording=settings.input.recording)
+    assert isinstance(source, Transcript)
+    transcript = replace(source, language=settings.language or source.language)
+    if settings.sound.track:
+        return replace(transcript, track=settings.sound.track, recording=None)
+    return transcript
 
 
 def _with_recording(transcript: Transcript, recording: "Recording", settings: Settings) -> Transcript:

@@ -44,6 +44,6 @@ class Result:
     def _page(self, folder: Path) -> str:
         from earmark.page import render_page
 
-        audio = self.transcript.audio
+        audio = self.transcript.lasting_audio
         media = Path(os.path.relpath(audio, folder.resolve())).as_posix() if audio else None
         return render_page(self.transcript, self.summary, title=self.stem, media=media)

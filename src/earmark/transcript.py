@@ -171,6 +171,10 @@ class OpenRecording(Protocol):
     """All that a transcript knows of `audio.decoding.Recording`, which it carries from stage to stage."""
 
     path: Path
+    original: object  # if not None, `path` is a temporary copy of sound that was given in memory
+
+    @property
+    def track(self) -> int | str | None: ...
 
 
 @dataclass(frozen=True)
@@ -193,7 +197,7 @@ class Transcript:
 
     def __getstate__(self) -> dict[str, Any]:
         """An open recording cannot go to another process, which opens `audio` itself."""
-        return vars(self) | {"recording": None}
+        return vars(self) | {"audio": self.lasting_audio, "recording": None}
 
     @property
     def text(self) -> str:
@@ -202,6 +206,11 @@ class Transcript:
     @property
     def timed(self) -> bool:
         return bool(self.words) and self.words[0].start is not None
+
+    @property
+    def lasting_audio(self) -> Path | None:
+        """`audio`, unless it is a temporary copy, which no saved file may name."""
+        return None if self.recording and self.recording.original else self.audio
 
     @property
     def speakers(self) -> list[str]:
@@ -216,7 +225,7 @@ class Transcript:
         return replace(self, words=tuple(words))
 
     def with_recording(self, recording: OpenRecording) -> Self:
-        return replace(self, audio=recording.path.resolve(), recording=recording)
+        return replace(self, audio=recording.path.resolve(), track=recording.track, recording=recording)
 
     def with_sentences(self) -> Self:
         """Segments cut afresh, after each closing mark and at each turn. Tags between sentences stand alone."""

@@ -25,7 +25,7 @@ def write(transcript: Transcript) -> str:
     head = {
         "earmark": VERSION,
         "language": transcript.language,
-        "audio": transcript.audio and str(transcript.audio),
+        "audio": transcript.lasting_audio and str(transcript.lasting_audio),
         "jingles": [jingle._asdict() for jingle in transcript.jingles] or None,
         "track": transcript.track,
         "doubts": [doubt._asdict() for doubt in transcript.doubts] or None,
