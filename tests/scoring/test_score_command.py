@@ -92,3 +92,20 @@ def test_a_mistake_gets_one_line(arguments, status, cause):
     done = earmark_command("score", *arguments.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
     assert cause in done.stderr
+
+
+def test_folders_of_summaries_are_paired_by_stem(tmp_path):
+    texts = {
+        "abstracts/a.txt": "the bridge will close",
+        "abstracts/b.ana.txt": "a ferry will run",
+        "abstracts/b.rui.txt": "nothing of that sort",
+        "results/a.summary.txt": "the bridge will close",
+        "results/a.txt": "the whole transcript",
+        "results/b.txt": "a ferry will run",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert score_summary(["abstracts"], "results", language="en")["rouge1"].f == 0.75
+    (tmp_path / "results" / "b.txt").unlink()
+    assert "no summary for" in earmark_command("score", "--summary", "abstracts", "results").stderr

@@ -26,10 +26,11 @@ def score(
       earmark score corrected.txt automatic.json
       earmark score references/ results/ --format json
       earmark score --summary by-ana.txt by-rui.txt talk.summary.md
+      earmark score --summary abstracts/ results/
 
     Args:
         files: REFERENCE HYPOTHESIS: transcripts in any format, two folders of them, or - for standard input.
-        summary: Give the ROUGE of a summary, the last file, against all the files before it.
+        summary: Give the ROUGE of a summary, the last file, against all the files before it; or of folders likewise.
         format: A table, or JSON with the counts.
         language: en, pt, zh, or another tag. Detected if left out.
         keep_fillers: Also score "uh", "um" and the commas around them in English.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
+from earmark._base.arrays import numbered
 from earmark.languages.tokens import HAN, is_unspaced, split_words, word_key
 from earmark.languages.zh import simplified
 from earmark.transcript import Word
@@ -50,10 +51,9 @@ def split_units(words: Sequence[Word]) -> tuple[list[Word], list[int]]:
 
 def align_words(reference: Sequence[Word], hypothesis: Sequence[Word]) -> Alignment:
     """An alignment with the fewest substitutions, deletions and insertions. Marks, case and script play no part."""
-    numbers: dict[str, int] = {}
-    texts = dict.fromkeys(word.text for words in (reference, hypothesis) for word in words)
-    ids = {text: numbers.setdefault(_spoken_key(text), len(numbers)) for text in texts}
-    source, destination = ([ids[word.text] for word in words] for words in (reference, hypothesis))
+    spellings, texts = numbered([word.text for word in (*reference, *hypothesis)])
+    ids = numbered(map(_spoken_key, texts))[0][spellings].tolist()
+    source, destination = ids[: len(reference)], ids[len(reference) :]
     target = np.full(len(source), -1, np.intp)
     paired, equal = np.zeros((2, len(source)), np.bool_)
     # The hint lets the library search a band around the diagonal, which it widens as far as it must.

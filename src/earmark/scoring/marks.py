@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from earmark.languages import code_of
+from earmark.languages import language_for
 from earmark.languages.en import ENGLISH
 from earmark.languages.tokens import word_key
 from earmark.scoring.alignment import Alignment, align_words, split_units
@@ -38,7 +38,7 @@ def without_fillers(words: Sequence[Word]) -> list[Word]:
 
 def scored_units(words: Sequence[Word], language: str | None) -> list[Word]:
     """What is compared: Chinese by the character, and English without the fillers that only some engines write."""
-    return split_units(without_fillers(words) if code_of(language or "") == "en" else words)[0]
+    return split_units(without_fillers(words) if language_for(language) is ENGLISH else words)[0]
 
 
 def count_marks(wanted: ArrayLike, made: ArrayLike) -> MarkCounts:

@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from earmark._base.arrays import numbered
 from earmark.errors import InputError
-from earmark.languages import code_of
+from earmark.languages import language_for
+from earmark.languages.en import ENGLISH
 from earmark.languages.tokens import HAN, is_unspaced
 from earmark.languages.zh import simplified
 from earmark.scoring.porter import porter_stem
@@ -40,7 +42,7 @@ def rouge_tokens(text: str, language: str | None) -> list[str]:
     if _HAN.search(text):
         text = simplified(unicodedata.normalize("NFKC", text))
     tokens = "".join(map(_spelt, text)).split()
-    if code_of(language or "") != "en":
+    if language_for(language) is not ENGLISH:
         return tokens
     return [porter_stem(token) if len(token) > 3 else token for token in tokens]
 
@@ -56,9 +58,17 @@ def rouge_n(summary: Sequence[str], reference: Sequence[str], n: int) -> Score:
 
 def rouge_l(summary: Sequence[str], reference: Sequence[str]) -> Score:
     """By the longest common subsequence of the two whole texts."""
-    ids: dict[str, int] = {}
-    ours, theirs = ([ids.setdefault(token, len(ids)) for token in tokens] for tokens in (summary, reference))
+    ids = numbered([*summary, *reference])[0].tolist()
+    ours, theirs = ids[: len(summary)], ids[len(summary) :]
     return _score(LCSseq.similarity(ours, theirs), len(ours), len(theirs))
+
+
+def rouge_scores(summary: Sequence[str], reference: Sequence[str]) -> dict[str, Score]:
+    return {
+        "rouge1": rouge_n(summary, reference, 1),
+        "rouge2": rouge_n(summary, reference, 2),
+        "rougeL": rouge_l(summary, reference),
+    }
 
 
 def score_rouge(summary: str, references: Sequence[str], language: str | None) -> dict[str, Score]:
@@ -67,9 +77,12 @@ def score_rouge(summary: str, references: Sequence[str], language: str | None) -
         raise InputError("ROUGE needs at least one reference summary")
     ours = rouge_tokens(summary, language)
     theirs = [rouge_tokens(text, language) for text in ([references] if isinstance(references, str) else references)]
-    scores = {
-        "rouge1": [rouge_n(ours, tokens, 1) for tokens in theirs],
-        "rouge2": [rouge_n(ours, tokens, 2) for tokens in theirs],
-        "rougeL": [rouge_l(ours, tokens) for tokens in theirs],
-    }
-    return {name: Score(*map(fmean, zip(*each, strict=True))) for name, each in scores.items()}
+    return mean_scores([rouge_scores(ours, tokens) for tokens in theirs])
+
+
+def mean_scores(scores: Sequence[Mapping[str, Score]]) -> dict[str, Score]:
+    means = {}
+    for name in scores[0]:
+        precisions, recalls, fs = zip(*(each[name] for each in scores), strict=True)
+        means[name] = Score(fmean(precisions), fmean(recalls), fmean(fs))
+    return means

@@ -10,11 +10,13 @@ from earmark.errors import InputError, OptionError
 from earmark.languages import language_of
 from earmark.languages.tokens import split_words
 from earmark.scoring.comparison import Comparison, compare
-from earmark.scoring.rouge import Score, score_rouge
+from earmark.scoring.rouge import Score, mean_scores, score_rouge
 from earmark.scoring.summaries import summary_text
 from earmark.transcript import Transcript
 
 Source = Transcript | str | PathLike[str]
+_SUMMARY = ".summary"
+
 log = logging.getLogger(__name__)
 
 
@@ -34,9 +36,15 @@ def score(
 
 
 def score_summary(references: Sequence[Source], summary: Source, *, language: str | None = None) -> dict[str, Score]:
-    """ROUGE of a summary, as the mean over the references. Each is a text, or a summary that earmark wrote."""
+    """ROUGE of a summary, as the mean over the references. Each is a text, or a summary that earmark wrote.
+
+    Given folders, it is the mean over the references' documents, whose files are paired by stem.
+    """
     if isinstance(references, Transcript | str | PathLike):
         raise OptionError("references takes a list")
+    if _are_folders([*references, summary]):
+        documents = _summary_sets([Path(str(folder)) for folder in references], Path(str(summary)))
+        return mean_scores([score_summary(theirs, ours, language=language) for theirs, ours in documents])
     theirs, ours = [_summary(reference) for reference in references], _summary(summary)
     return score_rouge(ours.text, [one.text for one in theirs], language or language_of([*theirs, ours][0]))
 
@@ -55,14 +63,35 @@ def _summary(source: Source) -> Transcript:
     return _transcript(source)
 
 
+def _are_folders(sources: Sequence[Source]) -> bool:
+    folders = [source for source in sources if not isinstance(source, Transcript) and Path(source).is_dir()]
+    if 0 < len(folders) < len(sources):
+        raise InputError(f"{folders[0]} is a folder: give only files or only folders")
+    return bool(folders)
+
+
+def _summary_sets(references: Sequence[Path], folder: Path) -> list[tuple[list[Path], Path]]:
+    """Each document's references and its summary. talk.txt, talk.ana.txt and talk.summary.md are all of `talk`."""
+    ours: dict[str, list[Path]] = {}
+    for stem, paths in _by_stem(folder).items():
+        if stem.endswith(_SUMMARY) or stem not in ours:  # what `run` writes beside a summary is none
+            ours[stem.removesuffix(_SUMMARY)] = paths
+    theirs: dict[str, list[Path]] = {}
+    for reference in references:
+        for stem, paths in _by_stem(reference).items():
+            document = stem if stem in ours else Path(stem).stem
+            if document not in ours:
+                raise InputError(f"{folder} has no summary for {paths[0]}")
+            theirs.setdefault(document, []).append(_only(paths))
+    if not theirs:
+        raise InputError(f"{references[0]} holds no summaries")
+    return [(paths, _only(ours[document])) for document, paths in theirs.items()]
+
+
 def _pairs(reference: Source, hypothesis: Source) -> list[tuple[Source, Source]]:
-    folders = [
-        Path(side) for side in (reference, hypothesis) if not isinstance(side, Transcript) and Path(side).is_dir()
-    ]
-    if not folders:
+    if not _are_folders([reference, hypothesis]):
         return [(reference, hypothesis)]
-    if len(folders) == 1:
-        raise InputError(f"{folders[0]} is a folder: give two files or two folders")
+    folders = [Path(str(reference)), Path(str(hypothesis))]
     truths, guesses = map(_by_stem, folders)
     if not truths:
         raise InputError(f"{folders[0]} holds no transcripts")
