@@ -32,7 +32,7 @@ from earmark.formats.asr.vosk import stream_words
 from earmark.live import LiveCaptioner
 from earmark.scoring.sources import score, score_summary
 from earmark.summary.collection.archive import index_folder
-from earmark.training.maxent.inputs import train_own
+from earmark.training.maxent.inputs import Inputs, train_own
 
 # Words and seconds of audio; then the same for streams.
 SIZES = {"small": (600, 18, 90, 6), "usual": (9_000, 180, 900, 30), "ten times": (90_000, 1800, 9_000, 300)}
@@ -151,7 +151,7 @@ FEATURES = {
         "marked.json", "summarize", lambda p: earmark.summarize(p).render(), partial(post, "/v1/summarize"), sumy
     ),
     "index": Feature("archive", "index", lambda p: index_folder(p, p.with_suffix(".index"))),
-    "train": Feature("marked.json", "train -o {}/model", lambda p: train_own([p]).save(p.parent / "trained")),
+    "train": Feature("marked.json", "train -o {}/model", lambda p: train_own(Inputs([p])).save(p.parent / "trained")),
     "score": Feature("marked.json", "score {}/bare.json", lambda p: score(p, p.with_stem("bare"))),
     "rouge": Feature(
         "tenth.txt",

@@ -5,7 +5,6 @@ The other parts measure the shipped models.
 """
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,29 +12,24 @@ from common import cpu_seconds, print_table
 
 import earmark
 from earmark._base.files import SHIPPED_MODELS
+from earmark.experiments.punctuation import tables_for
+from earmark.experiments.tables import as_markdown
 from earmark.languages.tokens import split_words
 from earmark.linear.tagger import tag
 from earmark.punctuation.maxent.model import MaxentModel
-from earmark.punctuation.maxent.question_features import sentence_starts
-from earmark.punctuation.maxent.units import PAPER_TEMPLATES
-from earmark.punctuation.prosody import GROUPS, PROSODY_NAMES
-from earmark.punctuation.timing import PAUSE_NAMES
-from earmark.scoring.marks import MarkCounts, count_marks, score_marks
+from earmark.scoring.marks import MarkCounts, score_marks
 from earmark.training.corpora import read_rows, read_speech, read_texts
-from earmark.training.maxent.evidence import held_sentences, held_words, with_curves
 from earmark.training.maxent.examples import joined
 from earmark.training.maxent.recipes import corpus_examples
-from earmark.training.maxent.trainer import Source, learn_tables
+from earmark.training.maxent.trainer import Source
 from earmark.training.tagger import read_tagged
-from earmark.transcript import Mark, Segment, Transcript
+from earmark.transcript import Segment, Transcript
 
 WRITTEN = ("en-audreytang", "en-presidential")
 RECORDED = ("librispeech-en", "amazon-queen-en")
 TIMED = (("earnings22-en", "words"), ("earnings21-en", "asr_words"))
-BASELINE_TIMING = ("speaker_change", *PAUSE_NAMES)
 TEXTS = ("en-ted-nc", "pt-parlamento", "pt-br-rodaviva-nc", "zh-audreytang-hant", "zh-bedtimenews-nolicence")
 TREEBANKS = ("ud-en-ewt/test", "ud-en-gum-nc/test", "ud-pt-bosque/test", "ud-pt-cintil-nc/dev")
-FIGURES = ("P", "R", "F", "SER")
 
 
 def figures(slots):
@@ -49,52 +43,8 @@ def paper(data):
     sources = [Source(corpus_examples(data / "text" / name / "train.jsonl.xz", "en"), held_out=0) for name in WRITTEN]
     sources += [Source(speech(name, "train", key), True, held_out=100_000) for name, key in TIMED]
     sources += [Source(speech(name, "train"), True, held_out=100_000) for name in RECORDED]
-    blank = MaxentModel("en", {"marks": PAPER_TEMPLATES}, {})
-    model = replace(blank, tables=learn_tables(sources, blank)[1])
-    spoken = [source for source in sources if source.spoken]
     recorded = joined(speech(name, "test") for name in RECORDED)
-    print("Table 2: full stop (with questions) and comma, on the recordings' test sets\n")
-    header = [f"{mark} {figure}" for mark in ("Stop", "Comma", "All") for figure in FIGURES]
-    print_table(["Features", *header], table_2(model, spoken, recorded))
-    print("Table 3: question mark, given the reference's sentences\n")
-    tests = {"recordings": recorded, "earnings21-en": speech("earnings21-en", "test", "asr_words")}
-    print_table(["Test set", "Model", *FIGURES], table_3(model, spoken, tests))
-
-
-def table_2(model, spoken, test):
-    held = [held_words(model, source.examples, source.held) for source in spoken]
-    real = test.measured["timing"].known  # joins between clips are left out
-    places = held_words(model, test, real)
-
-    def row(name, model):
-        made = model.weighed_marks(model.with_evidence("marks", places.logits, places.measured)).argmax(1)
-        counts = count_marks(places.labels, made)
-        return name, *figures(counts.stop), *figures(counts.comma), *figures(counts.marks)
-
-    yield row("Words only", model)
-    timed = with_curves(model, "marks.timing", held, BASELINE_TIMING)
-    for name, columns in GROUPS.items():
-        features = [PROSODY_NAMES[column] for column in columns]
-        yield row(name.replace("BASELINE", "Baseline"), with_curves(timed, "marks.prosody", held, features))
-
-
-def table_3(model, spoken, tests):
-    held = [held_sentences(model, source.examples, source.held) for source in spoken]
-    baseline = with_curves(model, "questions.timing", held, BASELINE_TIMING)
-    models = {
-        "Text model alone": replace(model, tables={"questions.text": model.tables["questions.text"]}),
-        "Baseline": baseline,
-        "+ prosody": with_curves(baseline, "questions.prosody", held),
-    }
-    for corpus, test in tests.items():
-        ends = test.marks >= Mark.STOP
-        at = np.flatnonzero(ends)
-        measured = {kind: measures.at(at) for kind, measures in test.measured.items()}
-        for name, model in models.items():
-            if "prosody" in measured or name != "+ prosody":
-                logits = model.sentence_logits(test.columns, sentence_starts(ends)[at], at)
-                asks = model.with_evidence("questions", logits, measured)[:, 1] + model.leanings["question"] > 0
-                yield corpus, name, *figures(count_marks(test.marks[at], Mark.STOP + asks).question)
+    print(as_markdown(tables_for(sources, recorded, "en")))
 
 
 def bare(words, language, times=True, audio=None):

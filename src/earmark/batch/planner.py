@@ -34,7 +34,7 @@ def plan(template: Task, inputs: Sequence[Path], folder: Path | None) -> list[Ta
         stems = _stems([place for _, place in found.values()])
         taken = {stem.casefold() for stem in stems}
         tasks = [_placed(task, folder, stem, taken) for task, stem in zip(tasks, stems, strict=True)]
-    _protect_inputs(tasks)
+    protect_inputs(tasks)
     return tasks
 
 
@@ -86,7 +86,7 @@ def _placed(task: Task, folder: Path, stem: str, taken: set[str]) -> Task:
     return task.into(folder, other)
 
 
-def _protect_inputs(tasks: Sequence[Task]) -> None:
+def protect_inputs(tasks: Sequence[Task]) -> None:
     def identity(path: Path) -> tuple[int, int]:
         return path.stat().st_dev, path.stat().st_ino
 

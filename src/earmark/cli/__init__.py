@@ -28,6 +28,8 @@ COMMANDS = {  # each is imported only when it is run
     "index": ("index", "Index an archive as the summariser's external collection."),
     "train": ("train", "Train a punctuator on your own texts or recordings."),
     "score": ("score", "Compare a transcript or a summary with a reference."),
+    "prosody": ("prosody", "Write each word's timing and prosodic features as a table."),
+    "experiment": ("experiment", "Run one of the two papers' experiments on your own corpus."),
 }
 
 

@@ -10,6 +10,7 @@ from earmark.cli.terminal import say
 from earmark.errors import InputError, OptionError, OutputError
 
 NEURAL_MINUTES = 30.0
+Features = Literal["WORDS", "BASELINE", "W_P", "W_E", "W_PE", "SP_P", "SP_E", "SP_D", "SP_PED", "ALL"]
 
 
 def train(
@@ -20,6 +21,7 @@ def train(
     audio: Path | None = None,
     reference: Path | None = None,
     fresh: bool = False,
+    features: Features | None = None,
     recipe: Path | None = None,
     data: Path | None = None,
     minutes: Annotated[float | None, Parameter(validator=validators.Number(gt=0, lt=1e6))] = None,
@@ -41,6 +43,7 @@ def train(
         reference: The punctuated text of an input that is a recogniser's bare words, or a folder of such texts, named
             like their inputs.
         fresh: Learn the words from the inputs alone, instead of going on from the shipped model of their language.
+        features: Learn from the inputs alone, with just the features of one row of the paper's Table 2.
         recipe: A TOML file that names the corpora and settings, in place of inputs.
         data: The folder that the recipe's paths start from. Default: the recipe's own.
         minutes: How long to train a neural model. Default: 30.
@@ -49,7 +52,7 @@ def train(
         raise OptionError("name either the texts to learn from or a --recipe")
     unused: dict[str, object] = {"--data": data and not recipe, "--minutes": minutes and kind != "neural"}
     if recipe or kind == "neural":
-        unused |= {"--audio": audio, "--reference": reference, "--fresh": fresh}
+        unused |= {"--audio": audio, "--reference": reference, "--fresh": fresh, "--features": features}
     if recipe:
         unused |= {"--language": language}
     if option := next((name for name, given in unused.items() if given), None):
@@ -67,9 +70,10 @@ def train(
 
         train_recipe(recipe, data or recipe.parent).save(output)
     else:
-        from earmark.training.maxent.inputs import train_own
+        from earmark.training.maxent.inputs import Inputs, train_own
 
-        train_own(inputs, language=language, audio=audio, reference=reference, fresh=fresh, ignored=output).save(output)
+        given = Inputs(inputs, audio, reference, ignored=output)
+        train_own(given, language=language, fresh=fresh, features=features).save(output)
     say(f"the model is in {output}; use it with --punctuator {output.absolute()}")
 
 

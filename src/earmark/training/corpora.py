@@ -52,7 +52,7 @@ def read_texts(path: Path) -> list[str]:
     texts: list[str] = []
     for file in files_in(path):
         if is_corpus(file):
-            texts += corpus_texts(list(read_rows(file)))
+            texts += corpus_texts(list(read_rows(file)), file)
         else:
             from earmark.formats import is_media, load_transcript
 
@@ -61,8 +61,10 @@ def read_texts(path: Path) -> list[str]:
     return [text for text in texts if text.strip()]
 
 
-def corpus_texts(rows: Sequence[Row]) -> list[str]:
+def corpus_texts(rows: Sequence[Row], path: Path) -> list[str]:
     """A treebank's rows are single sentences, so they are joined, fifty to a text."""
+    if any("sentences" in row and "text" not in row for row in rows):
+        raise InputError(f'{path} is a corpus of summaries: to learn marks from, its rows need "text" or "words"')
     texts = [row["text"] for row in rows if isinstance(row.get("text"), str)]
     sentences = [_running([form for form, _ in written_tokens(row)]) for row in rows if "tokens" in row]
     closed = [sentence for sentence in sentences if any(word.ends_sentence for word in split_words(sentence[-12:]))]
@@ -83,6 +85,18 @@ def written_tokens(row: Row) -> list[tuple[str, int]]:
 def _running(tokens: Sequence[str]) -> str:
     spaced = (" " * needs_space(before, token) + token for before, token in zip(["", *tokens], tokens, strict=False))
     return _BEFORE_CLOSER.sub("", "".join(spaced)).strip()
+
+
+def sentences_of(sentences: Sequence[Row | str], language: str | None) -> Transcript:
+    """A row's sentences as segments. Each is a text, or an object with its "text" and any "start", "end", "speaker"."""
+    words: list[Word] = []
+    segments = []
+    for given in sentences:
+        sentence = {"text": given} if isinstance(given, str) else given
+        said = [word._replace(speaker=sentence.get("speaker")) for word in split_words(sentence["text"])]
+        segments.append(Segment(len(words), len(words) + len(said), sentence.get("start"), sentence.get("end")))
+        words += said
+    return Transcript(tuple(words), tuple(segments), language)
 
 
 def read_speech(path: Path, key: str = "words") -> Iterator[Transcript]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from earmark.punctuation.maxent.model import MaxentModel
 from earmark.scoring.alignment import align_words, carry_marks, split_units
 from earmark.training.corpora import corpus_texts, is_corpus, read_rows, speech_of
 from earmark.training.maxent.examples import Examples, joined, spoken_examples
+from earmark.training.maxent.paper import PaperModels
 from earmark.training.maxent.recipes import starting_model
 from earmark.training.maxent.trainer import Source, train_maxent
 from earmark.transcript import Mark, Transcript
@@ -25,35 +27,63 @@ log = logging.getLogger(__name__)
 FEWEST_SENTENCES = 20
 _LONGEST_SENTENCES = 200  # words on average; a text with longer ones has lost its marks
 _LEAST_AGREEMENT = 0.3  # of a reference's words with the recogniser's
+_TELLS_LANGUAGE = 200  # words
 _MOST_HELD_OUT = 200_000
 
 
+@dataclass(frozen=True)
+class Inputs:
+    """What a user gives to learn from."""
+
+    paths: Sequence[Path]
+    audio: Path | None = None  # of a single transcript
+    reference: Path | None = None  # the punctuated text, or a folder of them, for a recogniser's bare words
+    words: str = "words"  # the key of the timed words in a corpus's rows
+    ignored: Path | None = None  # nothing under it is read
+
+
 def train_own(
-    inputs: Sequence[Path],
-    *,
-    language: str | None = None,
-    audio: Path | None = None,
-    reference: Path | None = None,
-    fresh: bool = False,
-    ignored: Path | None = None,
+    inputs: Inputs, *, language: str | None = None, fresh: bool = False, features: str | None = None
 ) -> MaxentModel:
-    """Goes on from the shipped model of the language, unless `fresh`. Nothing under `ignored` is read."""
-    transcripts = _punctuated(_transcripts(inputs, language, audio, reference, ignored))
+    """Goes on from the shipped model of the language, unless `fresh` or one of the paper's `features` is asked for."""
+    code, documents = read_examples(inputs, language)
+    sources = sources_of(documents)
+    log.info("learning from %s sentences in %s", f"{_sentence_count(documents):,}", code)
+    if features:
+        return PaperModels(sources, code).model(features)
+    return train_maxent(sources, starting_model(code, fresh))
+
+
+def read_examples(inputs: Inputs, language: str | None) -> tuple[str, list[Examples]]:
+    """The language's code, and each punctuated document's examples."""
+    transcripts = _punctuated(_transcripts(inputs, language))
     first = next(transcripts, None)
     if first is None:
-        raise InputError("found no punctuated text to learn from; for a recogniser's bare words, give --reference")
+        named = ", ".join(map(str, inputs.paths))
+        raise InputError(f"found no punctuated text in {named}; for a recogniser's bare words, give --reference")
     code = code_of(language or language_of(first[1]))
-    parts: dict[bool, list[Examples]] = {False: [], True: []}
+    documents = []
     for path, transcript in chain([first], transcripts):
-        if not language and len(transcript.words) > 200 and (other := code_of(language_of(transcript))) != code:
+        is_telling = not language and len(transcript.words) > _TELLS_LANGUAGE
+        if is_telling and (other := code_of(language_of(transcript))) != code:
             raise InputError(f"{first[0]} seems to be in {code} and {path} in {other}: name one with --language")
-        parts[transcript.timed].append(spoken_examples(transcript, code))
-    sources = [_source(joined(found), spoken) for spoken, found in parts.items() if found]
-    sentences = sum(int((source.examples.marks >= Mark.STOP).sum()) for source in sources)
-    if sentences < FEWEST_SENTENCES:
+        documents.append(spoken_examples(transcript, code))
+    return code, documents
+
+
+def sources_of(documents: Sequence[Examples]) -> list[Source]:
+    """The written documents as one source, and the timed ones as another."""
+    if (sentences := _sentence_count(documents)) < FEWEST_SENTENCES:
         raise InputError(f"training needs at least {FEWEST_SENTENCES} sentences, and the input has {sentences}")
-    log.info("learning from %s sentences in %s", f"{sentences:,}", code)
-    return train_maxent(sources, starting_model(code, fresh))
+    parts: dict[bool, list[Examples]] = {False: [], True: []}
+    for document in documents:
+        timing = document.measured.get("timing")
+        parts[bool(timing and timing.known.any())].append(document)
+    return [_source(joined(found), spoken) for spoken, found in parts.items() if found]
+
+
+def _sentence_count(documents: Sequence[Examples]) -> int:
+    return sum(int((document.marks >= Mark.STOP).sum()) for document in documents)
 
 
 def _source(examples: Examples, spoken: bool) -> Source:
@@ -73,10 +103,9 @@ def _punctuated(transcripts: Iterator[tuple[Path, Transcript]]) -> Iterator[tupl
             log.warning("%s: left out text that has no sentence marks", path)
 
 
-def _transcripts(
-    inputs: Sequence[Path], language: str | None, audio: Path | None, reference: Path | None, ignored: Path | None
-) -> Iterator[tuple[Path, Transcript]]:
-    files = [file for path in inputs for file in files_in(path) if not _is_under(file, ignored)]
+def _transcripts(inputs: Inputs, language: str | None) -> Iterator[tuple[Path, Transcript]]:
+    audio, reference = inputs.audio, inputs.reference
+    files = [file for path in inputs.paths for file in files_in(path) if not _is_under(file, inputs.ignored)]
     recordings = {file.with_suffix(""): file for file in files if not is_corpus(file) and is_media(file)}
     references = [] if reference is None else files_in(reference)
     files = [file for file in files if recordings.get(file.with_suffix("")) != file and file not in references]
@@ -87,10 +116,9 @@ def _transcripts(
     for done, file in enumerate(files):
         report("Reading", done, len(files))
         if is_corpus(file) and reference is None:
-            yield from ((file, transcript) for transcript in _corpus(file))
+            yield from ((file, transcript) for transcript in _corpus(file, inputs.words))
             continue
-        options = {"audio": audio or recordings.get(file.with_suffix("")), "language": language}
-        transcript = load(file, **{key: value for key, value in options.items() if value})
+        transcript = load(file, audio=audio or recordings.get(file.with_suffix("")), language=language)
         if reference is not None:
             single = len(files) == 1 and not reference.is_dir()
             transcript = _with_reference(transcript, file, reference if single else _namesake(file, references))
@@ -102,14 +130,14 @@ def _is_under(file: Path, folder: Path | None) -> bool:
     return folder is not None and file.resolve().is_relative_to(folder.resolve())
 
 
-def _corpus(path: Path) -> Iterator[Transcript]:
+def _corpus(path: Path, key: str) -> Iterator[Transcript]:
     untimed = []
     for row in read_rows(path):
-        if row.get("words"):
-            yield speech_of(row, "words", path)
-        else:
+        if row.get(key):
+            yield speech_of(row, key, path)
+        elif key == "words":
             untimed.append(row)
-    for text in corpus_texts(untimed):
+    for text in corpus_texts(untimed, path):
         yield Transcript(tuple(split_words(text)), language=untimed[0].get("lang"))
 
 
