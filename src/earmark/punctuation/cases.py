@@ -1,6 +1,15 @@
-"""The four ways to write a word's letters, which both punctuators predict."""
+"""The four ways to write a word's letters, which both punctuators predict, and words that are spelt out."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import groupby
+from string import ascii_lowercase
+
+from earmark.languages.language import Language
+from earmark.transcript import Word
+
+_ALPHABET = frozenset(ascii_lowercase)
+_CLOCK = ("am", "pm")
 
 
 class Case(IntEnum):
@@ -16,3 +25,20 @@ def case_of(text: str) -> Case:
     if text[1:] == text[1:].lower():
         return Case.CAPITAL
     return Case.UPPER if text == text.upper() else Case.MIXED
+
+
+def spelt_runs(words: Sequence[Word], language: Language) -> Iterator[tuple[range, Case]]:
+    """Runs of single letters that spell one word, as in "the u s a" and "nine a m", with the case that they share."""
+    letters = [index for index, word in enumerate(words) if len(word.text) == 1 and word.text.lower() in _ALPHABET]
+    for _, group in groupby(enumerate(letters), lambda each: each[1] - each[0]):
+        places = [place for _, place in group]
+        first, stop = places[0], places[-1] + 1
+        spelling = "".join(words[place].text.lower() for place in places)
+        named = first > 0 and words[first - 1].text.lower() in language.determiners  # "the p m"
+        if spelling.startswith(_CLOCK) and not named:
+            yield range(first, first + 2), Case.LOWER
+            continue
+        # Letters that are words too may only stand beside the run: "a u s firm", "plan b i think".
+        own = spelling.lstrip("".join(language.function_words & _ALPHABET))
+        if len(set(own)) > 1 and (len(own) > 2 or own[-1] not in language.function_words):
+            yield range(stop - len(own), stop), Case.UPPER

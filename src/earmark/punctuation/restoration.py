@@ -10,6 +10,7 @@ from earmark.languages.tokens import is_unspaced
 from earmark.progress import report
 from earmark.punctuation.policy import WEIGHED, Policy, by_recognizer, policy_for
 from earmark.punctuation.registry import languages_of, load_punctuator, unknown_language
+from earmark.punctuation.speech import Speech, speech_by_language
 from earmark.punctuation.stretches import lost_stretches
 from earmark.punctuation.surface import is_shouted, with_spacing
 from earmark.settings.punctuation import PunctuationSettings
@@ -28,48 +29,59 @@ BLOCK, PATCH, MARGIN = 3000, 100, 40
 
 def restore(transcript: Transcript, settings: PunctuationSettings, *, keep_cues: bool = False) -> Transcript:
     """The transcript in sentences. `policy_for` tells what becomes of the marks that it has."""
-    language = language_for(transcript.language)
     policy = policy_for(transcript.marks_by, settings.redo)
-    words = transcript.words
+    tokens = list(transcript.words)
+    # Where every mark is decided afresh, the segments may be the very sentences that are in doubt.
+    line_stops = {segment.stop for segment in transcript.segments} if policy is Policy.KEEP else set()
+    for speech in speech_by_language(transcript.words, transcript.language, line_stops):
+        words = _restored(speech, transcript, settings.punctuator, policy)
+        if speech.language.segmented:
+            words = list(_closed_up(words))
+        for place, word in zip(speech.places, words, strict=True):
+            tokens[place] = word
+    result = replace(transcript.with_words(tokens), marks_by=transcript.marks_by if policy is Policy.KEEP else WEIGHED)
+    return result if keep_cues else with_question_types(result.with_sentences(), transcript.language)
+
+
+def _restored(speech: Speech, transcript: Transcript, name: str, policy: Policy) -> Sequence[Word]:
+    language, words = speech.language, speech.words
     everything = [range(len(words))]
-    lost = everything if policy is Policy.REPLACE else lost_stretches(words, language)
-    if words and (lost or policy is not Policy.KEEP):
-        if language.code in languages_of(settings.punctuator):
-            words = _punctuated(transcript, settings.punctuator, policy, lost)
-        elif lost == everything and not by_recognizer(transcript.marks_by):
-            raise unknown_language(language.code, settings.punctuator)
-    if language.segmented:
-        words = tuple(_closed_up(words))
-    result = replace(transcript, words=words, marks_by=transcript.marks_by if policy is Policy.KEEP else WEIGHED)
-    return result if keep_cues else with_question_types(result.with_sentences(), language.code)
+    lost = everything if policy is Policy.REPLACE else lost_stretches(speech)
+    if not lost and policy is Policy.KEEP and not is_shouted(words):
+        return words
+    if language.code in languages_of(name):
+        return _punctuated(speech, transcript, name, policy, lost)
+    aside = len(words) < len(transcript.words) and words[0].language is not None  # must not cost the whole job
+    if lost == everything and not by_recognizer(transcript.marks_by) and not aside:
+        raise unknown_language(language.code, name)
+    return words
 
 
-def _punctuated(transcript: Transcript, name: str, policy: Policy, lost: list[range]) -> tuple[Word, ...]:
+def _punctuated(speech: Speech, transcript: Transcript, name: str, policy: Policy, lost: list[range]) -> list[Word]:
     import numpy as np
 
     from earmark.punctuation.marker import Marker, Passage
 
-    words = transcript.words
+    words = speech.words
     bare = np.zeros(len(words), bool)
     for run in lost:
         bare[run.start : run.stop] = True
-    wanted = bare | (policy is not Policy.KEEP)
-    language = language_for(transcript.language)
-    marker = Marker(load_punctuator(name), language, policy, transcript.marks_by, is_shouted(words))
+    marker = Marker(load_punctuator(name), policy, transcript.marks_by, is_shouted(words))
+    wanted = bare | (policy is not Policy.KEEP or marker.shouted)
     contours = _contours(transcript)
     done: list[Word] = []
     for first, stop in _blocks(wanted):
-        report("Punctuating", first, len(words))
+        report("Punctuating", speech.places[first], len(transcript.words))
         if not wanted[first:stop].any():
             done += words[first:stop]
             continue
         read = slice(max(0, first - MARGIN), stop + MARGIN)
         inner = range(first - read.start, stop - read.start)
         before = done[-1] if done else None
-        passage = Passage(words[read], inner, bare[read], before, "words" if stop < len(words) else "end")
+        passage = Passage(speech.part(read), inner, bare[read], before, "words" if stop < len(words) else "end")
         done += marker.mark(passage, contours)
-    report("Punctuating", len(words), len(words))
-    return tuple(done)
+    report("Punctuating", len(transcript.words), len(transcript.words))
+    return done
 
 
 def _blocks(wanted: "NDArray[np.bool_]") -> Iterable[tuple[int, int]]:
@@ -95,16 +107,14 @@ def _closed_up(words: Sequence[Word]) -> Iterable[Word]:
         yield with_spacing(before, word) if chinese else word
 
 
-def with_question_types(transcript: Transcript, language: str) -> Transcript:
-    """Each sentence that is a question labelled yes/no, wh, tag or alternative."""
+def with_question_types(transcript: Transcript, language: str | None) -> Transcript:
+    """Each sentence that is a question labelled yes/no, wh, tag or alternative, in the languages that have rules."""
     from earmark.punctuation.questions import RULES, question_type
 
-    if language_for(language).code not in RULES:
-        return transcript
-    segments = [
-        segment._replace(question=question_type(transcript.words_of(segment), language))
-        if transcript.words[segment.stop - 1].kind == Mark.QUESTION
-        else segment
-        for segment in transcript.segments
-    ]
+    segments = list(transcript.segments)
+    for index, segment in enumerate(segments):
+        last = transcript.words[segment.stop - 1]
+        if last.kind == Mark.QUESTION and (code := language_for(last.language or language).code) in RULES:
+            spoken = [word for word in transcript.words_of(segment) if word.tag is None]
+            segments[index] = segment._replace(question=question_type(spoken, code) if spoken else None)
     return replace(transcript, segments=tuple(segments))

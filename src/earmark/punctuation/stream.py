@@ -1,15 +1,17 @@
 """Punctuating words as they arrive. A word that has been given out never changes."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from earmark.audio.pitch import Contours
-from earmark.languages import language_for, spoken_language
+from earmark.languages import spoken_language
 from earmark.punctuation.decisions import Then
 from earmark.punctuation.marker import Marker, Passage
 from earmark.punctuation.policy import by_recognizer, policy_for
 from earmark.punctuation.registry import load_punctuator, unknown_language
+from earmark.punctuation.speech import speech_at, spoken_places
 from earmark.punctuation.surface import is_shouted
 from earmark.settings import Settings
 from earmark.transcript import Word
@@ -31,7 +33,7 @@ class PunctuationStream:
         self._detecting = settings.language is None
         self._context: list[Word] = []  # as they came
         self._waiting: list[Word] = []
-        self._last: Word | None = None  # as it went out
+        self._last: Word | None = None  # the last spoken one, as it went out
 
     def listen(self, marks_by: str, contours: Callable[[], Contours]) -> None:
         """The words will come from this recogniser of ours, and `contours` gives the latest pitch and energy."""
@@ -46,8 +48,10 @@ class PunctuationStream:
         """The words that are now settled. `guessed` words probably come next, and serve as context only."""
         self._waiting += words
         ahead = [*self._waiting, *guessed]
-        ready = max(self._overdue(len(ahead)), _before_last_pause(ahead))
-        return self._settle(min(ready, len(self._waiting)), guessed, "words")
+        places = spoken_places(ahead)
+        ready = max(self._overdue(len(places)), _before_last_pause([ahead[place] for place in places]))
+        first_held = places[ready] if ready < len(places) else len(ahead)
+        return self._settle(min(first_held, len(self._waiting)), guessed, "words")
 
     def flush(self, then: Then) -> list[Word]:
         """Settle every word, since the input has gone quiet or has ended."""
@@ -70,20 +74,27 @@ class PunctuationStream:
             self._detecting = len(self._context) < CONTEXT
         settled = self._punctuated(words, inner, then)
         self._context = words[: inner.stop][-CONTEXT:]
-        self._last = settled[-1]
         del self._waiting[:count]
         return settled
 
-    def _punctuated(self, words: list[Word], inner: range, then: Then) -> list[Word]:
-        language = language_for(self.language)
-        bare = self._settings.redo or not any(word.kind for word in words)
-        if language.code not in self._model.languages:
+    def _punctuated(self, tokens: list[Word], inner: range, then: Then) -> list[Word]:
+        """The inner tokens. Tags among them stay as they are."""
+        speech = speech_at(tokens, spoken_places(tokens), self.language)
+        spoken = range(bisect_left(speech.places, inner.start), bisect_left(speech.places, inner.stop))
+        bare = self._settings.redo or not any(word.kind for word in speech.words)
+        if speech.language.code not in self._model.languages:
             if bare and not by_recognizer(self._marks_by) and not self._detecting:
-                raise unknown_language(language.code, self._settings.punctuator)
-            return words[inner.start : inner.stop]
-        policy = policy_for(self._marks_by, self._settings.redo)
-        marker = Marker(self._model, language, policy, self._marks_by, is_shouted(words))
-        return marker.mark(Passage(words, inner, np.full(len(words), bare), self._last, then), self._contours())
+                raise unknown_language(speech.language.code, self._settings.punctuator)
+        elif spoken:
+            policy = policy_for(self._marks_by, self._settings.redo)
+            marker = Marker(self._model, policy, self._marks_by, is_shouted(speech.words))
+            passage = Passage(speech, spoken, np.full(len(speech.words), bare), self._last, then)
+            marked = marker.mark(passage, self._contours())
+            self._last = marked[-1]
+            tokens = tokens.copy()
+            for index, word in zip(spoken, marked, strict=True):
+                tokens[speech.places[index]] = word
+        return tokens[inner.start : inner.stop]
 
 
 def _before_last_pause(words: Sequence[Word]) -> int:

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
 
 from earmark.languages.language import Language
 from earmark.languages.tokens import word_count, word_key
+from earmark.punctuation.cases import Case
 from earmark.punctuation.registry import languages_of, load_punctuator
+from earmark.punctuation.speech import Break, Speech
 from earmark.transcript import Mark, Word
+
+if TYPE_CHECKING:
+    from earmark.punctuation.model import Scores
 
 # Lengths of a run of words without a mark.
 SHORT = 10  # below this, a stray capital or small letter is only a slip
@@ -15,8 +21,9 @@ CERTAIN = 80  # people hardly ever write so much without a mark
 BRIEF = 150  # words in a text whose other marks prove little
 
 
-def lost_stretches(words: Sequence[Word], language: Language) -> list[range]:
-    """The runs of words to punctuate. Each ends at a mark or at the end of the text."""
+def lost_stretches(speech: Speech) -> list[range]:
+    """The runs of words to punctuate. Each ends at a mark or at the end of the text, or is a cue's last word."""
+    words, language = speech.words, speech.language
     ends = [index for index, word in enumerate(words, 1) if word.mark and word.kind]
     if not any(words[end - 1].kind >= Mark.STOP for end in ends):
         return [range(len(words))] if words else []
@@ -24,7 +31,38 @@ def lost_stretches(words: Sequence[Word], language: Language) -> list[range]:
     verdicts = {run: _is_lost(words, run, language) for run in runs}
     doubtful = [run for run, verdict in verdicts.items() if verdict is None]
     verdicts.update(zip(doubtful, _hold_sentences(words, doubtful, language), strict=True))
-    return [run for run, verdict in verdicts.items() if verdict]
+    return [run for run, verdict in verdicts.items() if verdict] + _dropped_stops(speech)
+
+
+def _dropped_stops(speech: Speech) -> list[range]:
+    """The last word of each cue that has no mark, though the next cue opens with a capital that is no name's."""
+    words, code = speech.words, speech.language.code
+    if words[0].start is None:  # a line of text with no mark may well be a heading
+        return []
+    ends = [index for index, kind in enumerate(speech.breaks) if kind is not Break.NONE]
+    after_commas = [words[index + 1].text.istitle() for index in ends if words[index].mark == ","]
+    if sum(after_commas) > max(2, len(after_commas) / 2):  # every cue opens with one, as verse does
+        return []
+    open_ends = [
+        index
+        for index in ends
+        if not words[index].mark and words[index].text[-1] != "." and words[index + 1].text.istitle()
+    ]
+    if not open_ends or code not in languages_of("maxent"):
+        return []
+    nearby = [range(max(0, index - 1), min(index + 4, len(words))) for index in open_ends]
+    small = _quick_scores(words, nearby, code).cases[:, Case.LOWER] > 0.5
+    firsts = accumulate(map(len, nearby), initial=0)
+    return [
+        range(index, index + 1)
+        for index, run, first in zip(open_ends, nearby, firsts, strict=False)
+        if small[first + run.index(index + 1)]
+    ]
+
+
+def _quick_scores(words: Sequence[Word], runs: Sequence[range], code: str) -> "Scores":
+    """The small model's, for the runs one after another."""
+    return load_punctuator("maxent").score([Word(words[index].text) for run in runs for index in run], code)
 
 
 def _is_lost(words: Sequence[Word], run: range, language: Language) -> bool | None:
@@ -78,8 +116,7 @@ def _hold_sentences(words: Sequence[Word], runs: Sequence[range], language: Lang
     """Whether the small model expects several sentences to end well inside each run."""
     if not runs:
         return []
-    untimed = [Word(words[index].text) for run in runs for index in run]
-    ends = load_punctuator("maxent").score(untimed, language.code).marks[:, Mark.STOP :].sum(1)
+    ends = _quick_scores(words, runs, language.code).marks[:, Mark.STOP :].sum(1)
     verdicts = []
     for run, (first, stop) in zip(runs, pairwise(accumulate(map(len, runs), initial=0)), strict=True):
         # In a longer text that has marks elsewhere, and above all where the run has capitals, it takes more.
