@@ -11,7 +11,6 @@ from earmark.errors import OptionError
 from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
 from earmark.result import ENDINGS
 from earmark.settings import Settings
-from earmark.transcript import Transcript
 
 FORMATS = {  # the first is the default
     "transcribe": formats.FORMATS,
@@ -99,6 +98,6 @@ def render(command: str, source: pipeline.Source, format: str, settings: Setting
         return formats.render_transcript(pipeline.load(source, settings), format)
     if format not in CUE_WRITERS:
         return formats.render_transcript(pipeline.punctuate(source, settings), format)
-    if command == "punctuate" and not isinstance(source, Transcript) and formats.is_subtitles(source):
+    if command == "punctuate" and isinstance(source, Path) and formats.is_subtitles(source):
         return formats.render_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
     return pipeline.subtitle(source, settings).render(format)

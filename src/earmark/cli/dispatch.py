@@ -81,7 +81,7 @@ def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
 
 def expanded(inputs: Sequence[Path]) -> list[Path]:
     """With the wildcards that Windows, or quotes, left alone. One that matches nothing stays, to be reported."""
-    paths = []
+    paths: list[Path] = []
     for path in inputs:
         matches = [] if path.exists() else sorted(glob(str(path), recursive=True))  # noqa: PTH207 - may be absolute
         paths += map(Path, matches or [str(path)])

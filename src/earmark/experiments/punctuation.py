@@ -44,7 +44,7 @@ def punctuation_tables(corpora: Sequence[Path], language: str | None = None, wor
 
 def tables_for(sources: Sequence[Source], test: Examples, code: str) -> list[Table]:
     paper = PaperModels(sources, code, capitals=False)
-    models = {}
+    models: dict[str, MaxentModel] = {}
     for group in paper.groups:
         report("Fitting feature groups", len(models), len(paper.groups))
         models[group] = paper.model(group)

@@ -81,7 +81,7 @@ def summary_tables(
             development = Trial(read_items(splits["dev"], language)[MANUAL], collection, ratio)
             parameters = tune(methods, development.rouge_2)
         trials = {kind: Trial(items, collection, ratio) for kind, items in tests.items()}
-        scores = {}
+        scores: dict[str, dict[str, Array]] = {}
         for method in methods:
             report("Summarising", len(scores), len(methods))
             scores[method] = {kind: trial.scores(method, parameters.get(method, {})) for kind, trial in trials.items()}

@@ -87,9 +87,9 @@ def _of_row(row: Row, language: str | None) -> dict[str, Item]:
     transcripts = {kind: sentences_of(row[key], language) for kind, key in _KEYS.items() if row.get(key)}
     manual = transcripts.get(MANUAL) or api.punctuate(api.from_text(row["text"], language))
     sentences = [join_words(manual.words_of(segment)) for segment in manual.segments]
-    references = [" ".join(sentences[index] for index in extract) for extract in row.get("extracts") or ()]
-    references = references or row.get("abstracts")
-    if not isinstance(references, list) or not references or not all(isinstance(text, str) for text in references):
+    extracts = [" ".join(sentences[index] for index in extract) for extract in row.get("extracts") or ()]
+    references = extracts or row.get("abstracts")
+    if not references or not isinstance(references, list) or not all(isinstance(text, str) for text in references):
         raise ValueError('it needs a list of "extracts" or "abstracts"')
     return _items(transcripts | {MANUAL: manual}, references)
 
