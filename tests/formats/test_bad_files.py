@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.errors import InputError
-from earmark.formats import FORMATS, is_media, is_subtitles, load_transcript, render_transcript
+from earmark.formats import encode_transcript, is_media, is_subtitles, load_transcript, render_transcript
 from earmark.formats.sources import LARGEST
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nhi\n\n"
@@ -93,8 +93,11 @@ def refused_or_sound(content):
     assert all(word.text for word in words)
     assert all(w.start <= w.end for w in words) if transcript.timed else all(w.start is w.end is None for w in words)
     assert [word for segment in transcript.segments for word in transcript.words_of(segment)] == list(words)
-    for format in FORMATS if transcript.timed else ("txt", "md"):
-        render_transcript(transcript, format).encode()
+    formats = {"srt", "vtt", "ass", "ttml", "ctm", "textgrid"} if transcript.timed else set()
+    if formats and transcript.speakers:
+        formats.add("rttm")
+    for format in formats | {"txt", "md", "csv"}:
+        encode_transcript(transcript, format)
     return read(render_transcript(transcript, "json")) == transcript
 
 

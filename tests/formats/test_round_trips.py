@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.errors import InputError, OptionError
-from earmark.formats import FORMATS, format_of, load_transcript, render_transcript
+from earmark.formats import FORMATS, format_of, is_binary, load_transcript, render_transcript
 from earmark.transcript import Segment, Span, Transcript, Word
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=40)
@@ -84,10 +84,10 @@ def test_another_program_reads_our_subtitles(format):
     assert (cue.start, cue.end, cue.plaintext) == (0, 3000, "A ação, já.")
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if not is_binary(name)])
 def test_empty_transcripts(format):
     content = render_transcript(Transcript(), format)
-    assert content == "" if format in ("txt", "md", "srt", "ctm") else read(content).words == ()
+    assert content == "" if format in ("txt", "md", "srt", "ctm", "rttm") else read(content).words == ()
 
 
 def test_saving_goes_by_the_name(tmp_path):
@@ -96,7 +96,7 @@ def test_saving_goes_by_the_name(tmp_path):
     assert load_transcript(tmp_path / "a.TextGrid") == transcript
     assert format_of("a.summary.Markdown") == "md"
     with pytest.raises(OptionError, match=r"\.srt"):
-        transcript.save(tmp_path / "a.docx")
+        transcript.save(tmp_path / "a.pdf")
     with pytest.raises(InputError, match="srt needs times"):
         transcript_of("Hi.").save(tmp_path / "a.srt")
     assert [path.name for path in tmp_path.iterdir()] == ["a.TextGrid"]

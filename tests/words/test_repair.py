@@ -73,8 +73,8 @@ def test_chinese_keeps_timed_words_and_loses_spaces():
 def test_segments_of_a_meeting_may_overlap_or_be_empty():
     rows = [(0, 4, "A", "we could go"), (1, 2, "B", "yes"), (2, 3, "B", ""), (1.5, 5, "C", "or stay")]
     transcript = read({"segments": [dict(zip(("start", "end", "speaker", "text"), row, strict=True)) for row in rows]})
-    assert turns_of(transcript) == [("A", "we could go"), ("B", "yes"), (None, ""), ("C", "or stay")]
-    assert [(segment.start, segment.end) for segment in transcript.segments] == [row[:2] for row in rows]
+    assert turns_of(transcript) == [("A", "we could go"), ("B", "yes"), ("C", "or stay"), (None, "")]
+    assert [(segment.start, segment.end) for segment in transcript.segments] == sorted(row[:2] for row in rows)
     assert times(transcript)[3] == ("yes", 1, 2)
 
 

@@ -1,13 +1,25 @@
 """Transcripts and subtitles in other tools' formats: read by content, written by name."""
 
 from earmark.formats.captions.cues import segment_cues
-from earmark.formats.readers import is_subtitles, load_text, load_transcript, parse_transcript, read_cues, read_turns
-from earmark.formats.sources import is_media
+from earmark.formats.readers import (
+    is_media,
+    is_subtitles,
+    load_text,
+    load_transcript,
+    parse_transcript,
+    read_cues,
+    read_turns,
+)
+from earmark.formats.text.docx import Heading, Outline, Passage
 from earmark.formats.writers import (
     FORMATS,
     cue_header,
+    encode_cues,
+    encode_transcript,
     format_name,
     format_of,
+    is_binary,
+    media_type,
     render_cue,
     render_cues,
     render_transcript,
@@ -16,13 +28,20 @@ from earmark.formats.writers import (
 
 __all__ = [
     "FORMATS",
+    "Heading",
+    "Outline",
+    "Passage",
     "cue_header",
+    "encode_cues",
+    "encode_transcript",
     "format_name",
     "format_of",
+    "is_binary",
     "is_media",
     "is_subtitles",
     "load_text",
     "load_transcript",
+    "media_type",
     "parse_transcript",
     "read_cues",
     "read_turns",

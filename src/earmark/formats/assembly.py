@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, TypeVar, cast
 
 from earmark.errors import InputError
 from earmark.formats.clock import optional_time
 from earmark.languages.tokens import needs_space, split_words
 from earmark.transcript import Segment, Transcript, Word
-from earmark.words.repair import Token, estimate_times, repair_times, timed_words, with_speaker
+from earmark.words.hallucinations import flag_hallucinations
+from earmark.words.repair import Token, estimate_times, repair_times, timed_words, usual_length, with_speaker
+from earmark.words.tags import tag_words
 
 T = TypeVar("T")
 PAUSE = 0.7  # seconds that end an utterance, in files that have only words
+_SLOWEST = 2  # times their usual length, and a second, that words may fill before the next stamp
 
 
 class Utterance(NamedTuple):
@@ -78,10 +81,19 @@ def from_tokens(tokens: Sequence[Token], text: str = "", speaker: Any = None) ->
 
 
 def interleave(channels: Iterable[list[Utterance]]) -> list[Utterance]:
-    """The utterances of several channels or tiers in order of their starts, so that each stays whole."""
-    lists = list(channels)
-    merged = [utterance for channel in lists for utterance in channel]
-    return sorted(merged, key=lambda utterance: _known_start(utterance) or 0) if len(lists) > 1 else merged
+    """The utterances of several channels or tiers. `assemble` puts them in order of time, and each stays whole."""
+    return [utterance for channel in channels for utterance in channel]
+
+
+def in_order(tokens: list[Token]) -> list[list[Token]]:
+    """The rows of a list of words, as one stream if they are in order of time, or else as one for each speaker."""
+    starts = [token.start for token in tokens if token.start is not None]
+    if len(starts) < len(tokens) or starts == sorted(starts):
+        return [tokens]
+    speakers: dict[str | None, list[Token]] = {}
+    for each in sorted(tokens, key=lambda token: token.start or 0):
+        speakers.setdefault(each.speaker, []).append(each)
+    return list(speakers.values())
 
 
 def choose_recording(recordings: Mapping[str, T], wanted: str | None) -> T:
@@ -101,7 +113,8 @@ def space_between(before: str, after: str) -> bool:
 
 
 def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcript:
-    """The transcript, with every word timed if anything is."""
+    """The transcript in order of time, with every word timed if anything is, and tags and hallucinations marked."""
+    utterances = [each._replace(words=tag_words(each.words)) for each in _by_start(utterances)]
     timed = any(_known_start(utterance) is not None or utterance.end is not None for utterance in utterances)
     words: list[Word] = []
     edges = [0]
@@ -117,7 +130,13 @@ def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcrip
     if timed:
         words = repair_times(words, overlapping)
     segments = [_segment(each, words, *edge) for each, edge in zip(utterances, pairwise(edges), strict=True)]
-    return Transcript(tuple(words), tuple(segments), label(language))
+    return Transcript(tuple(flag_hallucinations(words, segments)), tuple(segments), label(language))
+
+
+def _by_start(utterances: Sequence[Utterance]) -> list[Utterance]:
+    """One that has no start stays behind the one before it."""
+    starts = list(accumulate(map(_known_start, utterances), lambda a, b: a if b is None else b, initial=0.0))[1:]
+    return [utterances[i] for i in sorted(range(len(starts)), key=starts.__getitem__)]
 
 
 def _timed_words(utterances: Sequence[Utterance]) -> Iterator[list[Word]]:
@@ -128,6 +147,8 @@ def _timed_words(utterances: Sequence[Utterance]) -> Iterator[list[Word]]:
         if start is None:
             start = clock
         end = following if utterance.end is None else utterance.end
+        if utterance.end is None and following is not None and all(word.start is None for word in utterance.words):
+            end = min(following, start + _SLOWEST * (usual_length(utterance.words) + 1))
         words = estimate_times(utterance.words, start, end if end is not None and end > start else None)
         if words:
             clock = cast(float, words[-1].end)

@@ -7,20 +7,29 @@ from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
+from earmark.audio.media import is_recording
 from earmark.errors import InputError
 from earmark.formats import sources
 from earmark.formats.asr import nist
 from earmark.formats.captions.cues import Captions, to_cues, to_transcript
 from earmark.formats.documents import Document, is_json, read_documents
 from earmark.formats.faults import naming, reading
-from earmark.formats.registry import CUE_READERS, JSON_READERS, TEXT_READERS
+from earmark.formats.registry import BINARY_READERS, CUE_READERS, JSON_READERS, TEXT_READERS
 from earmark.formats.text import plain
 from earmark.transcript import Cue, Span, Transcript
+
+
+def is_media(path: str | PathLike[str]) -> bool:
+    """Whether the file is a recording, as the decoder sees it."""
+    head = sources.head(Path(path))
+    return not any(claims(head) for claims, _ in BINARY_READERS.values()) and is_recording(path)
 
 
 def is_subtitles(path: str | PathLike[str]) -> bool:
     """Whether the file opens as SRT, WebVTT, ASS or TTML does."""
     head = sources.head(Path(path))
+    if any(claims(head) for claims, _ in BINARY_READERS.values()):
+        return True
     try:
         content = sources.decode(head, "ignore")  # the head may end within a character
     except InputError:
@@ -36,7 +45,8 @@ def load_transcript(path: str | PathLike[str], *, recording: str | None = None) 
 def parse_transcript(data: bytes, name: str, *, recording: str | None = None) -> Transcript:
     """As `load_transcript`; `name` only stands in messages."""
     with naming(name), _uncollected():
-        transcript = _parse(sources.decode(data), recording)
+        captions = _binary_captions(data)
+        transcript = _parse(sources.decode(data), recording) if captions is None else to_transcript(captions)
         (transcript.text + "".join(transcript.speakers)).encode()  # JSON can spell half a character
     if suspects := [word for word in transcript.words if word.suspect]:
         logging.getLogger(__name__).warning(
@@ -52,6 +62,8 @@ def load_text(path: str | PathLike[str]) -> str:
     """A file's running text. Plain text comes back as it is, which is much quicker than reading it into words."""
     data = sources.read_bytes(Path(path))
     with naming(str(path)):
+        if (captions := _binary_captions(data)) is not None:
+            return to_transcript(captions).text
         content = sources.decode(data)
         head = content[: sources.HEAD]
         if is_json(content) or any(claims(head) for claims, _ in (*CUE_READERS.values(), *TEXT_READERS.values())):
@@ -63,7 +75,7 @@ def read_cues(path: str | PathLike[str]) -> list[Cue]:
     """A subtitle file's cues, with their lines as they stand in it."""
     data = sources.read_bytes(Path(path))
     with naming(str(path)):
-        captions = _captions(sources.decode(data))
+        captions = _binary_captions(data) or _captions(sources.decode(data))
         if captions is None:
             raise InputError("is not a subtitle file: SRT, WebVTT, ASS or TTML")
         return to_cues(captions)
@@ -96,7 +108,7 @@ def _parse(content: str, recording: str | None) -> Transcript:
     if (captions := _captions(content)) is not None:
         return to_transcript(captions)
     for kind, (claims, read) in TEXT_READERS.items():
-        if claims(content[: sources.HEAD]):
+        if claims(content):
             with reading(kind):
                 return read(content, recording)
     return plain.read(content)
@@ -111,6 +123,14 @@ def _parse_json(documents: list[Document], recording: str | None) -> Transcript:
             with reading(f"{kind} JSON"):
                 return read(documents, recording)
     raise InputError(f"is JSON of an unknown layout; earmark reads those of {', '.join(JSON_READERS)}")
+
+
+def _binary_captions(data: bytes) -> Captions | None:
+    for kind, (claims, read) in BINARY_READERS.items():
+        if claims(data[: sources.HEAD]):
+            with reading(kind):
+                return read(data)
+    return None
 
 
 def _captions(content: str) -> Captions | None:

@@ -9,7 +9,7 @@ from earmark.formats.captions import ass, srt, ttml, vtt, youtube
 from earmark.formats.captions.cues import Captions, Look
 from earmark.formats.cloud import assemblyai, aws, azure, deepgram, google, rev, speechmatics
 from earmark.formats.documents import Document
-from earmark.formats.text import markdown, plain, tables, textgrid
+from earmark.formats.text import docx, markdown, plain, spreadsheet, tables, textgrid
 from earmark.transcript import Cue, Transcript
 
 
@@ -19,7 +19,7 @@ class JsonReader(NamedTuple):
 
 
 class TextReader(NamedTuple):
-    claims: Callable[[str], bool]  # given the file's opening
+    claims: Callable[[str], bool]
     read: Callable[[str, str | None], Transcript]  # given its text, and the recording to pick
 
 
@@ -28,45 +28,66 @@ class CueReader(NamedTuple):
     read: Callable[[str], Captions]
 
 
+class BinaryReader(NamedTuple):
+    """For a format that is not text, or not valid text."""
+
+    claims: Callable[[bytes], bool]  # given the file's opening
+    read: Callable[[bytes], Captions]
+
+
 class Writer(NamedTuple):
     write: Callable[[Transcript], str]
     needs_times: bool = False
 
 
+class DocumentWriter(NamedTuple):
+    write: Callable[[Transcript, docx.Outline], bytes]
+
+
 class CueWriter(NamedTuple):
-    write: Callable[[Sequence[Cue], Look], str]
+    write: Callable[[Sequence[Cue], Look], str | bytes]
     write_cue: Callable[[Cue, int, Look], str] | None = None  # one numbered cue, if the format can be streamed
     header: str = ""  # what opens a stream
 
 
 class Format(NamedTuple):
     title: str  # as messages call it
-    reader: JsonReader | TextReader | CueReader | None = None
-    writer: Writer | CueWriter | None = None
+    reader: JsonReader | TextReader | CueReader | BinaryReader | None = None
+    writer: Writer | DocumentWriter | CueWriter | None = None
     names: tuple[str, ...] = ()  # for `--format` and for files' names, the usual one first
+    media_type: str = "text/plain"
+    binary: bool = False  # its writer gives bytes
 
 
 # The first reader to claim a file reads it, so the loosest layouts come last. What none claims is plain text.
 REGISTRY = (
     Format("text", None, Writer(plain.write), ("txt", "text")),
-    Format("Markdown", None, Writer(markdown.write), ("md", "markdown")),
-    Format("earmark", JsonReader(native.claims, native.read), Writer(native.write), ("json",)),
-    Format("SRT", None, CueWriter(srt.write, srt.write_cue), ("srt",)),
+    Format("Markdown", None, Writer(markdown.write), ("md", "markdown"), "text/markdown"),
+    Format("earmark", JsonReader(native.claims, native.read), Writer(native.write), ("json",), "application/json"),
+    Format("SRT", None, CueWriter(srt.write, srt.write_cue), ("srt",), "application/x-subrip"),
     Format(
         "SRT or WebVTT",
         CueReader(vtt.claims, vtt.read),
         CueWriter(vtt.write, vtt.write_cue, vtt.HEADER),
         ("vtt", "webvtt"),
+        "text/vtt",
     ),
     Format("ASS", CueReader(ass.claims, ass.read), CueWriter(ass.write), ("ass",)),
-    Format("TTML", CueReader(ttml.claims, ttml.read), CueWriter(ttml.write), ("ttml", "dfxp", "xml")),
-    Format("RTTM", TextReader(nist.claims_rttm, nist.read_rttm)),
+    Format(
+        "TTML",
+        CueReader(ttml.claims, ttml.read),
+        CueWriter(ttml.write),
+        ("ttml", "dfxp", "xml"),
+        "application/ttml+xml",
+    ),
+    Format("Word", None, DocumentWriter(docx.write), ("docx",), docx.MEDIA_TYPE, binary=True),
+    Format("CSV", TextReader(tables.claims, tables.read), Writer(spreadsheet.write), ("csv",), "text/csv"),
+    Format("RTTM", TextReader(nist.claims_rttm, nist.read_rttm), Writer(nist.write_rttm, needs_times=True), ("rttm",)),
     Format("CTM", TextReader(nist.claims_ctm, nist.read_ctm), Writer(nist.write_ctm, needs_times=True), ("ctm",)),
     Format(
         "TextGrid", TextReader(textgrid.claims, textgrid.read), Writer(textgrid.write, needs_times=True), ("textgrid",)
     ),
     Format("STM", TextReader(nist.claims_stm, nist.read_stm)),
-    Format("CSV", TextReader(tables.claims, tables.read)),
     Format("whisper.cpp", JsonReader(whisper_cpp.claims, whisper_cpp.read)),
     Format("AWS", JsonReader(aws.claims, aws.read)),
     Format("Azure", JsonReader(azure.claims, azure.read)),
@@ -83,5 +104,6 @@ REGISTRY = (
 JSON_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, JsonReader)}
 CUE_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, CueReader)}
 TEXT_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, TextReader)}
+BINARY_READERS = {each.title: each.reader for each in REGISTRY if isinstance(each.reader, BinaryReader)}
 WRITERS = {each.names[0]: each.writer for each in REGISTRY if each.writer}
-USUAL_NAMES = {name: each.names[0] for each in REGISTRY for name in each.names}
+BY_NAME = {name: each for each in REGISTRY for name in each.names}

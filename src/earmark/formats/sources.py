@@ -1,7 +1,6 @@
 """From a file to its text, within the limit on size."""
 
 import re
-from os import PathLike
 from pathlib import Path
 
 from earmark.errors import InputError
@@ -9,7 +8,6 @@ from earmark.formats.faults import naming
 
 LARGEST = 512 << 20  # bytes
 HEAD = 8192  # how much of a file tells its format
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # These two write UTF-8, and whisper.cpp parts a character's bytes between tokens, which would mislead a detector.
 _KNOWN_UTF8 = re.compile(rb'\s*\{(?:\s*"(?:earmark|systeminfo)"|.*?"transcription"\s*:\s*\[)', re.S)
 # Colour codes in output that was saved from a terminal, and NULs that pad a field, plain or as JSON spells them.
@@ -17,23 +15,16 @@ _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00|(?<!\\)\\u00(?:1[bB]\[[\d;]*m|00)")
 _FENCE = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
 
 
-def is_media(path: str | PathLike[str]) -> bool:
-    """Whether the file is for the audio decoder: neither text nor a known kind of document, picture or archive."""
-    opening = head(Path(path))
-    if not _CONTROL.search(opening):
-        return False
-    import chardet
-
-    found = chardet.detect(opening)
-    kind = found["mime_type"] or ""
-    return found["encoding"] is None and (
-        kind.startswith(("audio/", "video/")) or kind.endswith(("octet-stream", "ogg"))
-    )
-
-
 def head(path: Path) -> bytes:
     """Nothing for a pipe, which a look would use up."""
     return b"" if path.exists() and not path.is_file() else read_bytes(path, HEAD)
+
+
+def opening_lines(text: str) -> list[str]:
+    """The first twenty lines that hold something, stripped."""
+    lines = text[:HEAD].split("\n")
+    whole = lines[:-1] if len(text) > HEAD and len(lines) > 1 else lines
+    return [line for line in map(str.strip, whole) if line][:20]
 
 
 def read_bytes(path: Path, size: int | None = None) -> bytes:

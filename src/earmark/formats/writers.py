@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from earmark._base.files import write_text
+from earmark._base.files import replacing
 from earmark.errors import InputError, OptionError
 from earmark.formats.captions import srt
 from earmark.formats.captions.cues import Look, segment_cues, speaker_colours
-from earmark.formats.registry import USUAL_NAMES, WRITERS, CueWriter, Writer
+from earmark.formats.registry import BY_NAME, WRITERS, CueWriter, DocumentWriter, Writer
+from earmark.formats.text.docx import Outline
 from earmark.transcript import Cue, Transcript
+from earmark.words.shown import as_shown
 
 FORMATS = tuple(WRITERS)
 CUE_WRITERS = {name: writer for name, writer in WRITERS.items() if isinstance(writer, CueWriter)}
@@ -20,7 +23,7 @@ _STREAMS = {name: writer.write_cue for name, writer in CUE_WRITERS.items() if wr
 def format_name(spelling: str) -> str:
     """A format's usual name, such as "md" for "Markdown" or ".md". Whether there is such a format is not checked."""
     name = spelling.lower().removeprefix(".")
-    return USUAL_NAMES.get(name, name)
+    return BY_NAME[name].names[0] if name in BY_NAME else name
 
 
 def _known(format: str, choices: Sequence[str]) -> str:
@@ -38,10 +41,36 @@ def format_of(path: str | PathLike[str]) -> str:
         raise OptionError(f"cannot tell a format from the name {path}; end it in .{', .'.join(FORMATS)}") from None
 
 
+def is_binary(format: str) -> bool:
+    """Whether the format has no text to print, so that only the `encode_` functions give it."""
+    return format_name(format) in BY_NAME and BY_NAME[format_name(format)].binary
+
+
+def media_type(format: str) -> str:
+    return BY_NAME[_known(format, FORMATS)].media_type
+
+
 def render_transcript(transcript: Transcript, format: str) -> str:
-    """The transcript in one of `FORMATS`. In a subtitle format, its segments are the cues."""
+    """The transcript in one of `FORMATS` that is text. In a subtitle format, its segments are the cues."""
+    return _as_text(_transcript_content(transcript, format, Outline()), format)
+
+
+def encode_transcript(transcript: Transcript, format: str, outline: Outline | None = None) -> bytes:
+    """The file's bytes, in any of `FORMATS`. A Word document also shows the outline."""
+    return _as_bytes(_transcript_content(transcript, format, outline or Outline()))
+
+
+def save_transcript(transcript: Transcript, path: str | PathLike[str], outline: Outline | None = None) -> None:
+    content = encode_transcript(transcript, format_of(path), outline)
+    with replacing(Path(path)) as temporary:
+        temporary.write_bytes(content)
+
+
+def _transcript_content(transcript: Transcript, format: str, outline: Outline) -> str | bytes:
     format = _known(format, FORMATS)
     writer = WRITERS[format]
+    if isinstance(writer, DocumentWriter):
+        return writer.write(transcript, outline)
     needs_times = isinstance(writer, CueWriter) or writer.needs_times
     if needs_times and transcript.words and not transcript.timed:
         raise InputError(
@@ -49,22 +78,38 @@ def render_transcript(transcript: Transcript, format: str) -> str:
         )
     if isinstance(writer, Writer):
         return writer.write(transcript)
-    cues = segment_cues(transcript)
+    cues = segment_cues(as_shown(transcript))
     if format == "srt":
         cues = [srt.with_names(cue) for cue in cues]
-    return render_cues(cues, format, language=transcript.language)
+    return _cue_content(cues, format, language=transcript.language)
 
 
-def save_transcript(transcript: Transcript, path: str | PathLike[str]) -> None:
-    write_text(Path(path), render_transcript(transcript, format_of(path)))
+def render_cues(cues: Sequence[Cue], format: str, **look: Any) -> str:
+    """A subtitle file that is text. See `_cue_content` for the keywords."""
+    return _as_text(_cue_content(cues, format, **look), format)
 
 
-def render_cues(
+def encode_cues(cues: Sequence[Cue], format: str, **look: Any) -> bytes:
+    """As `render_cues`, for any subtitle format."""
+    return _as_bytes(_cue_content(cues, format, **look))
+
+
+def _cue_content(
     cues: Sequence[Cue], format: str, *, language: str | None = None, highlight: bool = False, colours: bool = False
-) -> str:
-    """A subtitle file. `highlight` lights up each word in turn (WebVTT and ASS); `colours` gives each speaker one."""
+) -> str | bytes:
+    """`highlight` lights up each word in turn (WebVTT and ASS); `colours` gives each speaker one."""
     look = Look(language, highlight, speaker_colours(cues) if colours else None)
     return CUE_WRITERS[_known(format, list(CUE_WRITERS))].write(cues, look)
+
+
+def _as_text(content: str | bytes, format: str) -> str:
+    if isinstance(content, bytes):
+        raise OptionError(f"{format} is not text: name its file with --output NAME.{format_name(format)}")
+    return content
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return content if isinstance(content, bytes) else content.encode()
 
 
 def cue_header(format: str) -> str:

@@ -1,5 +1,6 @@
 """From a recogniser's tokens to sound words: signs attached, missing times estimated, impossible times mended."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from earmark.languages.tokens import is_unspaced, needs_space, split_signs, split_words, word_key
 from earmark.transcript import Word, join_words
+from earmark.words.tags import TURN
 
 LONGEST_HAN_WORD = 4  # characters; a longer timed token is a phrase
 _SHORTEST = 0.002  # seconds: any less, and a word could vanish when times are rounded
@@ -208,10 +210,15 @@ def spread(words: Sequence[Word], start: float, end: float, weights: Sequence[fl
     """The words laid end to end over a stretch, each by its weight or else its length, and marked as estimates."""
     if len(words) == 1:
         return [_estimate(words[0], start, max(start, round(end * 1000) / 1000))]
-    sums = list(accumulate(weights or [len(word_key(word.text)) + 2 for word in words], initial=0.0))
+    sums = list(accumulate(weights or [_weight(word.text) for word in words], initial=0.0))
     scale = max(0.0, end - start) / (sums[-1] or 1)
     edges = [round((start + scale * total) * 1000) / 1000 for total in sums]
     return list(map(_estimate, words, edges, edges[1:]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _weight(text: str) -> int:
+    return 0 if text == TURN else len(word_key(text)) + 2
 
 
 def _estimate(word: Word, start: float, end: float) -> Word:
@@ -271,8 +278,25 @@ def repair_times(words: Sequence[Word], fresh: Collection[int] = ()) -> list[Wor
     """Timed words, each with a length and none running into its speaker's next. Sound times do not move.
 
     An overlap shortens the earlier word, and words that start together share their stretch. A word whose index is
-    in `fresh` may overlap those before it.
+    in `fresh` may overlap those before it. A turn marker takes no time, and stands where the next word starts.
     """
+    spoken = [i for i, word in enumerate(words) if word.tag != "turn"]
+    if len(spoken) in (0, len(words)):
+        return _repaired(words, fresh)
+    result = list(words)
+    fresh_spoken = {bisect_left(spoken, i) for i in fresh}
+    for i, word in zip(spoken, _repaired([words[i] for i in spoken], fresh_spoken), strict=True):
+        result[i] = word
+    clock = result[spoken[-1]].end
+    for i, word in reversed(list(enumerate(result))):
+        if word.tag == "turn":
+            result[i] = word._replace(start=clock, end=clock)
+        else:
+            clock = word.start
+    return result
+
+
+def _repaired(words: Sequence[Word], fresh: Collection[int]) -> list[Word]:
     result = list(words)
     starts = cast(list[float], [word.start for word in words])
     ends = cast(list[float], [word.end for word in words])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from earmark.errors import InputError
 from earmark.formats.assembly import assemble, choose_recording, from_tokens, interleave, said
 from earmark.formats.clock import read_time
-from earmark.transcript import Span, Transcript
+from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import Token
 
 _NUMBER = r"-?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -22,13 +22,14 @@ _SILENCE = frozenset("<eps> <sil> !sil <s> </s> <b> <blank> <blk> @".split())
 _ALTERNATIVES = re.compile(r"\{ ([^{}/]*)/[^{}]*\}")
 _UNSCORED = frozenset(("ignore_time_segment_in_scoring", "inter_segment_gap"))
 _COMMENTS = (";;", "#")
+_TURN_PAUSE = 0.5  # seconds; a longer one ends a turn
 
 Row = tuple[int, list[str]]  # a line's number and its fields
 
 
 def _fits(pattern: re.Pattern[str], head: str) -> bool:
     """Whether most lines have the pattern, and are not prose that happens to hold two numbers."""
-    lines = [line for line in map(str.strip, head.split("\n")) if line and not line.startswith(_COMMENTS)][:20]
+    lines = [line for line in map(str.strip, head[:8192].split("\n")) if line and not line.startswith(_COMMENTS)][:20]
     rows = [line.split() for line in lines if pattern.fullmatch(line)]
     if not rows or len(rows) * 2 < len(lines):
         return False
@@ -154,14 +155,56 @@ def _rttm_rows(text: str, recording: str | None, kind: str) -> Iterator[Row]:
 
 def write_ctm(transcript: Transcript) -> str:
     """Speakers go in the eighth field, as in NIST's Rich Transcription evaluations."""
-    name = "_".join(transcript.audio.stem.split()).lstrip("#;") if transcript.audio else ""
+    name = _recording_name(transcript)
     lines = []
-    for word in transcript.words:
-        start, end = round(word.start or 0, 3), round(word.end or 0, 3)
-        fields = [name or "recording", "1", f"{start:.3f}", f"{end - start:.3f}", "".join(word.written.split())]
+    for word in _by_start(transcript):
+        fields = [name, "1", *_start_and_duration(word.start, word.end), "".join(word.written.split())]
         if word.confidence is not None or word.speaker:
             fields.append("NA" if word.confidence is None else f"{word.confidence:.3f}")
         if word.speaker:
-            fields += ["lex", "_".join(word.speaker.split())]
+            fields += ["lex", _one_field(word.speaker)]
         lines.append(" ".join(fields) + "\n")
     return "".join(lines)
+
+
+def write_rttm(transcript: Transcript) -> str:
+    """A turn for each run of one speaker's words, up to a pause. Turns overlap where people do."""
+    if transcript.words and not transcript.speakers:
+        raise InputError("rttm holds speakers' turns, and no speaker is known; find them with --speakers auto")
+    turns: list[Span] = []
+    latest: dict[str, int] = {}  # each speaker's last turn
+    for word in _by_start(transcript):
+        if word.speaker is None or word.tag or word.suspect:
+            continue
+        start, end = word.start or 0, word.end or 0
+        place = latest.get(word.speaker)
+        # A gap in which somebody else began is theirs, however short.
+        if place is not None and start - turns[place].end <= _TURN_PAUSE and turns[-1].start < turns[place].end:
+            turns[place] = turns[place]._replace(end=max(end, turns[place].end))
+        else:
+            latest[word.speaker] = len(turns)
+            turns.append(Span(start, end, word.speaker))
+    name = _recording_name(transcript)
+    return "".join(
+        f"SPEAKER {name} 1 {' '.join(_start_and_duration(start, end))} <NA> <NA> {_one_field(speaker)} <NA> <NA>\n"
+        for start, end, speaker in turns
+    )
+
+
+def _by_start(transcript: Transcript) -> list[Word]:
+    """NIST's scorers demand this order."""
+    return sorted((word for word in transcript.words if word.tag != "turn"), key=lambda word: word.start or 0)
+
+
+def _recording_name(transcript: Transcript) -> str:
+    name = _one_field(transcript.audio.stem).lstrip("#;") if transcript.audio else ""
+    return name or "recording"
+
+
+def _start_and_duration(start: float | None, end: float | None) -> tuple[str, str]:
+    start, end = round(start or 0, 3), round(end or 0, 3)
+    return f"{start:.3f}", f"{end - start:.3f}"
+
+
+def _one_field(text: str) -> str:
+    return "_".join(text.split())

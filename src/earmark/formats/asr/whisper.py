@@ -8,7 +8,7 @@ from earmark.formats.assembly import Utterance, assemble, from_tokens, label, sa
 from earmark.formats.clock import optional_time, read_time
 from earmark.formats.documents import Document, field, one_document
 from earmark.transcript import Transcript
-from earmark.words.hallucinations import flag_loops, heard_in_silence
+from earmark.words.hallucinations import heard_in_silence
 from earmark.words.repair import Token
 
 _LISTS = ("segments", "chunks", "words", "word_segments")
@@ -26,8 +26,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
         document = documents[0]
     else:  # a bare list of segments or of words
         document = {"words" if "word" in documents[0] else "segments": documents}
-    transcript = assemble(_utterances(document), field(document, "language", "language_code"))
-    return transcript.with_words(flag_loops(transcript.words))
+    return assemble(_utterances(document), field(document, "language", "language_code"))
 
 
 def _utterances(document: Document) -> list[Utterance]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from earmark.formats.assembly import assemble, from_tokens, said, token
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
-from earmark.words.hallucinations import flag_loops
 from earmark.words.repair import Token
 
 _SPECIAL = re.compile(r"\[_\w+\]|<\|\w+\|>| ?\[SPEAKER_TURN\]")
@@ -30,8 +29,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
             for entry, (text, start, end, speaker, _) in zip(entries, segments, strict=True)
         ]
     translated = (document.get("params") or {}).get("translate")
-    transcript = assemble(utterances, "en" if translated else (document.get("result") or {}).get("language"))
-    return transcript.with_words(flag_loops(transcript.words))
+    return assemble(utterances, "en" if translated else (document.get("result") or {}).get("language"))
 
 
 def _token(entry: Document) -> Token:

@@ -3,8 +3,9 @@
 import re
 
 from earmark.formats.clock import short_stamp
-from earmark.formats.text.plain import paragraphs
+from earmark.formats.text.paragraphs import paragraphs
 from earmark.transcript import Transcript, join_words
+from earmark.words.shown import as_shown
 
 _SIGNS = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|^[#+=-]|#$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?!\S)")
@@ -17,7 +18,7 @@ def escape(text: str) -> str:
 
 def write(transcript: Transcript) -> str:
     blocks = []
-    for words in paragraphs(transcript):
+    for words in paragraphs(as_shown(transcript)):
         speaker, start = words[0].speaker, words[0].start
         time = "" if start is None else f"[{short_stamp(start)}] "
         name = f"**{escape(speaker)}:** " if speaker else ""

@@ -7,10 +7,10 @@ from itertools import pairwise
 from earmark.formats.assembly import Utterance, assemble, said
 from earmark.formats.clock import CLOCK, optional_time
 from earmark.formats.labels import split_labels
-from earmark.transcript import Transcript, Word, join_words
+from earmark.formats.text.paragraphs import paragraphs
+from earmark.transcript import Transcript, join_words
+from earmark.words.shown import as_shown
 
-PARAGRAPH_PAUSE = 2.0  # seconds
-PARAGRAPH_WORDS = 120  # a paragraph this long ends with its sentence
 _TIME = rf"{CLOCK}|\d+\.\d+s"
 # What Whisper, faster-whisper and whisper.cpp print, and "[1:02]" as people and lyrics files write it.
 _STAMP = re.compile(rf"[\[(]({_TIME})(?: *-{{1,2}}>? *({_TIME}))?[\])]:?\s*")
@@ -52,24 +52,9 @@ def _turns(lines: list[str], headings: list[re.Match[str] | None]) -> Iterator[U
         yield said(" ".join(lines[first + bool(heading) : stop]), optional_time(start), None, name and name.rstrip(":"))
 
 
-def paragraphs(transcript: Transcript) -> Iterator[tuple[Word, ...]]:
-    """The words, parted at each change of speaker, and between segments at long pauses or when there are many."""
-    words = transcript.words
-    edges = {segment.first for segment in transcript.segments}
-    first = 0
-    for i, (word, following) in enumerate(pairwise(words), 1):
-        parted = word.speaker != following.speaker
-        if not parted and i in edges:
-            pause = following.start - word.end if following.start is not None and word.end is not None else 0
-            excess = max(pause / PARAGRAPH_PAUSE, (i - first) / PARAGRAPH_WORDS)
-            parted = excess >= (1 if word.ends_sentence else 2)
-        if parted:
-            yield words[first:i]
-            first = i
-    if words:
-        yield words[first:]
-
-
 def write(transcript: Transcript) -> str:
-    blocks = [f"{words[0].speaker}: " * bool(words[0].speaker) + join_words(words) for words in paragraphs(transcript)]
-    return "\n".join(f"{block}\n" for block in blocks)
+    blocks = []
+    for words in paragraphs(as_shown(transcript)):
+        name = f"{words[0].speaker}: " if words[0].speaker else ""
+        blocks.append(f"{name}{join_words(words)}\n")
+    return "\n".join(blocks)

@@ -98,7 +98,8 @@ def write(transcript: Transcript) -> str:
     speakers: dict[str | None, list[tuple[Word, int]]] = {} if transcript.words else {None: []}
     for number, segment in enumerate(transcript.segments):
         for word in transcript.words_of(segment):
-            speakers.setdefault(word.speaker, []).append((word, number))
+            if word.tag != "turn":
+                speakers.setdefault(word.speaker, []).append((word, number))
     tiers: dict[str, list[Span]] = {}
     for speaker, pairs in speakers.items():
         prefix = f"{speaker} - " if speaker else ""

@@ -1,0 +1,73 @@
+"""Times whose unit a file does not state: seconds or milliseconds, and frames of an unknown rate."""
+
+import logging
+import re
+from collections.abc import Sequence
+from statistics import median
+from typing import Any
+
+from earmark.languages.tokens import split_words
+from earmark.words.repair import usual_length
+
+log = logging.getLogger(__name__)
+TIMECODE = r"\d\d?[:;][0-5]\d[:;][0-5]\d[:;]\d\d"
+_RATES = (24, 25, 30, 50, 60)
+_SAMPLE = 200  # rows
+# A row's length in the file's unit, over the seconds that its words usually take.
+_SLOWEST_IN_SECONDS = 60
+_FASTEST_IN_MILLISECONDS = 400
+_GROUPED = re.compile(r"\d{1,3}(?:([,.' \xa0\u202f])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+
+
+def units_per_second(times: Sequence[tuple[Any, Any, Any]], texts: Sequence[str], *, by_word: bool) -> int | None:
+    """1 or 1000, whichever gives the rows a pace at which people speak, or None if neither does.
+
+    Each row has a start, an end and a duration, any of which may be missing.
+    """
+    rows = [[_number(value) for value in row] for row in times[:_SAMPLE]]
+    paces = []
+    for i, (start, end, duration) in enumerate(rows):
+        if end is None and i + 1 < len(rows):
+            end = rows[i + 1][0]
+        if duration is None and start is not None and end is not None:
+            duration = end - start
+        if duration and duration > 0 and (usual := usual_length(split_words(texts[i]))):
+            paces.append(duration / usual)
+    if not paces or median(paces) < _SLOWEST_IN_SECONDS:
+        return 1
+    whole = all(value is None or value == round(value) for row in rows for value in row)
+    if by_word or (whole and median(paces) >= _FASTEST_IN_MILLISECONDS):
+        return 1000
+    return 1 if not whole and median(paces) < _FASTEST_IN_MILLISECONDS else None
+
+
+def _number(value: Any) -> float | None:
+    """None for a time that has its unit in it, as `0:01` and `1.5s` do."""
+    try:
+        number = float(value.replace(",", ".") if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        return None
+    return number if abs(number) < 1e15 else None
+
+
+def plain_number(text: str) -> str:
+    """Without the signs that a spreadsheet puts between thousands. In `1,250` the sign could be a decimal one."""
+    found = _GROUPED.fullmatch(text)
+    if not found or re.fullmatch(r"\d+[.,]\d+", text):
+        return text
+    return text.replace(found[1], "")
+
+
+def frame_rate(timecodes: Sequence[str]) -> int:
+    """The lowest usual rate that has every frame. Semicolons mean drop-frame, which keeps to the clock."""
+    last = max(int(timecode[-2:]) for timecode in timecodes)
+    drop_frame = ";" in timecodes[0]
+    rate = next((rate for rate in ((30, 60) if drop_frame else _RATES) if rate > last), 100)
+    if not drop_frame:
+        log.warning("the timecodes state no frame rate, so %d frames a second are assumed", rate)
+    return rate
+
+
+def timecode_seconds(timecode: str, rate: int) -> float:
+    hours, minutes, seconds, frames = map(int, re.split("[:;]", timecode))
+    return round(hours * 3600 + minutes * 60 + seconds + frames / rate, 3)
