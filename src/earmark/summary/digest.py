@@ -1,16 +1,17 @@
 """The digest and clips: stretches cut from a recording, at the recording's own sampling rate."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from earmark import progress
+from earmark._base.arrays import Array
 from earmark._base.files import replacing
-from earmark.audio.decoding import RATE, Recording, Samples, open_media, recording_of, timed_frames
+from earmark.audio.decoding import RATE, Recording, recording_of
 from earmark.errors import InputError, OptionError, OutputError
 from earmark.summary.budget import GAP, REACH
 from earmark.summary.records import Sentence, times_of
@@ -26,6 +27,7 @@ CODECS = {  # container, encoder, and its options for one channel of speech
 }
 FADE = 0.015  # seconds, at each edge of a cut
 _LEAST_REACH = 0.04
+_HIGHEST_RATE = 48000
 _STEP = RATE // 100
 
 
@@ -63,52 +65,25 @@ def _cuts(transcript: Transcript, ranges: Sequence[tuple[int, int]], recording: 
     return cuts
 
 
-def _frames_in(frames: Iterable[tuple[float, Any]], cuts: Sequence[Span]) -> Iterator[tuple[int, float, Any]]:
-    """The frames that each cut needs, with its number. Seeking is not exact enough, so all are decoded."""
-    first = 0
-    for time, frame in frames:
-        while first < len(cuts) and cuts[first].end <= time:
-            first += 1
-        if first == len(cuts):
-            return
-        number = first
-        while number < len(cuts) and cuts[number].start < time + frame.samples / frame.sample_rate:
-            yield number, time, frame
-            number += 1
-
-
-def _mono(frames: Iterable[Any], rate: int) -> Iterator[Samples]:
-    import av
-
-    for _, alike in groupby(frames, lambda frame: (frame.format.name, frame.layout.name, frame.sample_rate)):
-        resampler = av.AudioResampler("s16", "mono", rate, frame_size=rate)  # integers, so that the mix cannot clip
-        for frame in chain(alike, [None]):
-            if frame is not None:
-                frame.pts = None
-            yield from (block.to_ndarray()[0].astype(np.float32) for block in resampler.resample(frame))
-
-
-def _faded(blocks: Iterable[Samples], skip: int, length: int, fade: int) -> Iterator[Samples]:
-    """Samples `skip` to `skip + length`, faded in and out."""
-    done = -skip
+def _parts(blocks: Iterable[Array], cuts: Sequence[Span], rate: int) -> Iterator[Array]:
+    """The cuts' samples, faded, with silence between. Seeking is not exact enough, so all up to the last is decoded."""
+    waiting = deque((round(cut.start * rate), round(cut.end * rate)) for cut in cuts)
+    block_stop = 0
     for block in blocks:
-        places = np.arange(done, done + len(block))
-        inside = (places >= 0) & (places < length)
-        from_edge = np.minimum(places, length - 1 - places)
-        yield (block * np.minimum(from_edge / fade, 1))[inside]
-        done += len(block)
-
-
-def _sound(frames: Iterable[tuple[float, Any]], cuts: Sequence[Span], rate: int) -> Iterator[Samples]:
-    for number, needed in groupby(_frames_in(frames, cuts), lambda item: item[0]):
-        progress.report("Cutting the digest", number, len(cuts))
-        start, end, _ = cuts[number]
-        _, time, frame = next(needed)
-        if number:
-            yield np.zeros(round(GAP * rate), np.float32)
-        blocks = _mono(chain([frame], (frame for _, _, frame in needed)), rate)  # noqa: B031
-        yield from _faded(blocks, round((start - time) * rate), round((end - start) * rate), round(FADE * rate))
-    progress.report("Cutting the digest", len(cuts), len(cuts))
+        block_first, block_stop = block_stop, block_stop + len(block)
+        while waiting and waiting[0][0] < block_stop:
+            first, stop = waiting[0]
+            places = np.arange(max(first, block_first), min(stop, block_stop))
+            from_edge = np.minimum(places - first, stop - 1 - places)
+            yield block[places - block_first] * np.minimum(from_edge / (FADE * rate), 1)
+            if stop > block_stop:
+                break
+            waiting.popleft()
+            progress.report("Cutting the sound", len(cuts) - len(waiting), len(cuts))
+            if waiting:
+                yield np.zeros(round(GAP * rate))
+        if not waiting:
+            return
 
 
 def save_digest(transcript: Transcript, sentences: Sequence[Sentence], path: Path) -> None:
@@ -151,10 +126,9 @@ def _save_cuts(recording: Recording, cuts: Sequence[Span], path: Path) -> None:
         raise OutputError(f"{path} is the recording, and would be overwritten: choose another output")
     format, codec, options = CODECS[ending]
     with ExitStack() as stack:
-        source = stack.enter_context(open_media(recording.path))
-        own = min(max(source.streams.best("audio").codec_context.sample_rate, RATE), 48000)
+        own = min(max(recording.own_rate, RATE), _HIGHEST_RATE)
         rate = min(rate for rate in av.Codec(codec, "w").audio_rates or [own] if rate >= own)
-        blocks = _sound(timed_frames(source, recording.name), cuts, rate) if cuts else [np.zeros(rate // 4)]
+        blocks = _parts(recording.stream(rate), cuts, rate) if cuts else [np.zeros(rate // 4)]
         file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         output = stack.enter_context(av.open(file, "w", format=format))
         stream: Any = output.add_stream(codec, rate=rate, layout="mono", options=options)
