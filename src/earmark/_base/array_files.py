@@ -13,7 +13,7 @@ from earmark._base.files import replacing
 from earmark.errors import ModelError
 
 VERSION = 1
-_TYPES = {"U16": "<u2", "U32": "<u4", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
+_TYPES = {"I8": "i1", "U16": "<u2", "U32": "<u4", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4"}
 _LONGEST_HEADER = 1 << 16
 
 
