@@ -1,11 +1,13 @@
 """Transcripts and subtitles in other tools' formats: read by content, written by name."""
 
 from earmark.formats.captions.cues import segment_cues
+from earmark.formats.memory import Data, read_data
 from earmark.formats.readers import (
     is_media,
     is_subtitles,
     load_text,
     load_transcript,
+    parse_text,
     parse_transcript,
     read_cues,
     read_turns,
@@ -28,6 +30,7 @@ from earmark.formats.writers import (
 
 __all__ = [
     "FORMATS",
+    "Data",
     "Heading",
     "Outline",
     "Passage",
@@ -42,8 +45,10 @@ __all__ = [
     "load_text",
     "load_transcript",
     "media_type",
+    "parse_text",
     "parse_transcript",
     "read_cues",
+    "read_data",
     "read_turns",
     "render_cue",
     "render_cues",

@@ -2,17 +2,18 @@
 
 import gc
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from earmark.audio.media import is_recording
 from earmark.errors import InputError
 from earmark.formats import sources
 from earmark.formats.asr import nist
 from earmark.formats.captions.cues import Captions, to_cues, to_transcript
-from earmark.formats.documents import Document, is_json, read_documents
+from earmark.formats.documents import is_json, read_documents
 from earmark.formats.faults import naming, reading
 from earmark.formats.registry import BINARY_READERS, CUE_READERS, JSON_READERS, TEXT_READERS
 from earmark.formats.text import plain
@@ -44,9 +45,22 @@ def load_transcript(path: str | PathLike[str], *, recording: str | None = None) 
 
 def parse_transcript(data: bytes, name: str, *, recording: str | None = None) -> Transcript:
     """As `load_transcript`; `name` only stands in messages."""
+    return _checked(name, lambda: _parse_bytes(data, recording))
+
+
+def parse_text(text: str, name: str, *, recording: str | None = None) -> Transcript:
+    """As `parse_transcript`, from a file's text."""
+    return _checked(name, lambda: _parse(sources.cleaned(text), recording))
+
+
+def parse_documents(documents: list[Any], name: str, *, recording: str | None = None) -> Transcript:
+    """As `parse_transcript`, from a file's JSON values."""
+    return _checked(name, lambda: _parse_json(documents, recording))
+
+
+def _checked(name: str, parse: Callable[[], Transcript]) -> Transcript:
     with naming(name), _uncollected():
-        captions = _binary_captions(data)
-        transcript = _parse(sources.decode(data), recording) if captions is None else to_transcript(captions)
+        transcript = parse()
         (transcript.text + "".join(transcript.speakers)).encode()  # JSON can spell half a character
     if suspects := [word for word in transcript.words if word.suspect]:
         logging.getLogger(__name__).warning(
@@ -100,6 +114,11 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
+def _parse_bytes(data: bytes, recording: str | None) -> Transcript:
+    captions = _binary_captions(data)
+    return _parse(sources.decode(data), recording) if captions is None else to_transcript(captions)
+
+
 def _parse(content: str, recording: str | None) -> Transcript:
     if not content or content.isspace():
         raise InputError("is empty")
@@ -114,9 +133,11 @@ def _parse(content: str, recording: str | None) -> Transcript:
     return plain.read(content)
 
 
-def _parse_json(documents: list[Document], recording: str | None) -> Transcript:
+def _parse_json(documents: list[Any], recording: str | None) -> Transcript:
     if not documents:
         return Transcript()
+    if all(isinstance(document, str | list) for document in documents):
+        documents = [{"words": documents}]
     sample = [document for document in documents[:100] + documents[100:][-100:] if isinstance(document, dict)]
     for kind, (claims, read) in JSON_READERS.items():
         if any(map(claims, sample)):

@@ -45,9 +45,13 @@ def _check_size(size: int) -> None:
 
 
 def decode(data: bytes, errors: str = "surrogateescape") -> str:
-    """The text, with line feeds for line ends, and without what terminals, chats and old editors put around it."""
     _check_size(len(data))
-    text = data.decode("utf-8" if _KNOWN_UTF8.match(data[:HEAD]) else _encoding(data), errors)
+    return cleaned(data.decode("utf-8" if _KNOWN_UTF8.match(data[:HEAD]) else _encoding(data), errors))
+
+
+def cleaned(text: str) -> str:
+    """The text, with line feeds for line ends, and without what terminals, chats and old editors put around it."""
+    _check_size(len(text))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if any(sign in text for sign in ("\x1b", "\0")) or ("\\" in text and "\\u00" in text):

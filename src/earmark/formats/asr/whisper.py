@@ -68,8 +68,10 @@ def _times(item: Document) -> tuple[Any, Any]:
 
 
 def word_token(word: Any) -> Token:
-    if type(word) is not dict:  # a bare word, or faster-whisper's named tuple dumped as it is
-        return Token(word) if isinstance(word, str) else token(word[2], word[0], word[1], None, word[3])
+    if isinstance(word, str):
+        return Token(word)
+    if isinstance(word, list):  # a row, or faster-whisper's named tuple dumped as it is
+        return token(*word[:4]) if isinstance(word[0], str) else token(word[2], word[0], word[1], None, word[3])
     text = word["word"] if "word" in word else word["text"]
     if text == "[*]" or word.get("type") == "spacing":  # whisper-timestamped's sign of a hesitation; ElevenLabs
         return Token("")
