@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from earmark._base.files import write_text
 from earmark._base.meanwhile import meanwhile
+from earmark.formats import Heading, Outline, Passage, encode_transcript
 from earmark.transcript import Transcript
 
 if TYPE_CHECKING:
@@ -47,3 +48,10 @@ class Result:
         audio = self.transcript.lasting_audio
         media = Path(os.path.relpath(audio, folder.resolve())).as_posix() if audio else None
         return render_page(self.transcript, self.summary, title=self.stem, media=media)
+
+
+def word_document(transcript: Transcript, summary: "Summary", title: str) -> bytes:
+    """The transcript as a .docx file, under its summary and its chapters' titles."""
+    sentences = [Passage(sentence.text, sentence.start, sentence.speaker) for sentence in summary.sentences]
+    chapters = [Heading(chapter.title, chapter.first) for chapter in summary.chapters]
+    return encode_transcript(transcript, "docx", Outline(title, sentences, chapters))

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from earmark import formats, pipeline
-from earmark._base.files import write_text
+from earmark._base.files import replacing, write_text
 from earmark.errors import OptionError
 from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
-from earmark.result import ENDINGS
+from earmark.result import ENDINGS, word_document
 from earmark.settings import Settings
+from earmark.transcript import Transcript
 
 FORMATS = {  # the first is the default
     "transcribe": formats.FORMATS,
@@ -83,6 +84,11 @@ def write_files(task: Task, files: Mapping[str, Path]) -> None:
     [path] = files.values()
     if task.format in DIGEST_FORMATS and path.suffix.lower() == f".{task.format}":
         pipeline.summarize(task.source, task.settings).save(path)
+    elif task.format == "docx":
+        transcript = _transcript(task.command, task.source, task.settings)
+        content = word_document(transcript, pipeline.summarize(transcript, task.settings), task.stem)
+        with replacing(path) as temporary:
+            temporary.write_bytes(content)
     else:
         write_text(path, render(task.command, task.source, task.format, task.settings))
 
@@ -90,14 +96,18 @@ def write_files(task: Task, files: Mapping[str, Path]) -> None:
 def render(command: str, source: pipeline.Source, format: str, settings: Settings) -> str:
     if format in DIGEST_FORMATS:
         raise OptionError(f"a digest is audio: name its file with --output NAME.{format}")
+    if formats.is_binary(format):
+        raise OptionError(f"{format} is not text: name its file with --output NAME.{format}")
     if command == "summarize":
         return pipeline.summarize(source, settings).render(format)
     if command == "subtitle":
         return pipeline.subtitle(source, settings).render(format)
-    if command == "convert":
-        return formats.render_transcript(pipeline.load(source, settings), format)
-    if format not in CUE_WRITERS:
-        return formats.render_transcript(pipeline.punctuate(source, settings), format)
+    if command == "convert" or format not in CUE_WRITERS:
+        return formats.render_transcript(_transcript(command, source, settings), format)
     if command == "punctuate" and isinstance(source, Path) and formats.is_subtitles(source):
         return formats.render_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
     return pipeline.subtitle(source, settings).render(format)
+
+
+def _transcript(command: str, source: pipeline.Source, settings: Settings) -> Transcript:
+    return pipeline.load(source, settings) if command == "convert" else pipeline.punctuate(source, settings)
