@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.languages import code_of, detect_language
-from earmark.languages.tokens import split_words, word_key
+from earmark.languages.tokens import may_end_sentence, split_words, word_key
 from earmark.transcript import Mark, join_words
 
 
@@ -68,3 +68,50 @@ def test_languages_are_told_apart(text, language):
 
 def test_tags_and_names_give_the_code():
     assert [code_of(tag) for tag in ("pt-PT", "pt_BR", "Portuguese", "ZH-tw", "cmn-Hans")] == ["pt"] * 3 + ["zh"] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The study by Ruiz et al. (2019) covers farm No. 7 and Fig. 3 shows its yield.",
+        "Sales at Acme Inc. rose in Jan. 2020.",
+        "It is approx. ten pages of vol. 2, from p. 14, by Acme Ltd. and others, etc., as far as I know.",
+        "She thanked Prof. A. B. Whitlow.",
+        "She thanked John A. Smith.",
+        "O Eng. Lima mora na Av. Brasil, diz o art. 5 na pág. 3 da Acme Ltda. em causa.",
+        "Wir sehen z. B. Hrn. Weber am 3. Oktober bzw. im 2. Stock.",
+        "Mme. Roux et M. Petit ont vu le chap. 2.",
+        "La Srta. Ruiz vive en la Avda. Mayor, núm. 4.",
+        "Il Sig. Rossi e l'amico leggono pag. 4.",
+    ],
+)
+def test_an_abbreviation_ends_no_sentence(text):
+    words = split_words(text)
+    assert [word for word in words if word.ends_sentence] == words[-1:]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We need a plan A. Then we go.",
+        "So did I. Tom left.",
+        "He works at Acme Inc. She does not.",
+        "I am 30. Then I stop.",
+        "she said no. then we left.",
+        "That was long ago. 2020 changed it.",
+    ],
+)
+def test_a_stop_after_a_short_word_still_ends_one(text):
+    assert sum(word.ends_sentence for word in split_words(text)) == 2
+
+
+def test_only_some_abbreviations_can_close_a_sentence():
+    texts = ["etc.", "U.S.", "Inc.", "Dr.", "J.", "e.g.", "No.", "word"]
+    assert [text for text in texts if may_end_sentence(text)] == texts[:3]
+
+
+@pytest.mark.parametrize("sign", [".", "「", ". ", "( ", "。", "- ", "“", "(—", ".,"])
+def test_a_long_run_of_signs_is_cut_in_one_pass(sign):
+    """A second pass for each sign would not end within the test's lifetime."""
+    for text in ("a" + sign * 200_000 + ", b", "a " + sign * 200_000 + "。"):
+        assert join_words(split_words(text)) == " ".join(text.split())

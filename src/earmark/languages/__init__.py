@@ -4,15 +4,24 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from earmark.languages.en import ENGLISH
 from earmark.languages.language import Language
-from earmark.languages.pt import PORTUGUESE
+from earmark.languages.names import code_of, language_name, standard_tag
+from earmark.languages.table import LANGUAGES
 from earmark.languages.tokens import word_key
-from earmark.languages.zh import MANDARIN
 from earmark.transcript import Transcript, Word
 
-# Those with word lists. No model's languages follow from this table: each model declares its own.
-LANGUAGES = {language.code: language for language in (ENGLISH, PORTUGUESE, MANDARIN)}
+__all__ = [
+    "LANGUAGES",
+    "Language",
+    "code_of",
+    "detect_language",
+    "language_for",
+    "language_name",
+    "language_of",
+    "spoken_language",
+    "standard_tag",
+]
+
 _SCRIPT_ONLY = {
     code: Language(code, name, spaced=False, cased=False, subtitle_cps=9)
     for code, name in {"ja": "Japanese", "yue": "Cantonese"}.items()
@@ -25,15 +34,6 @@ _HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3041-\u30fa]")
 # Shares of function words. Spanish and Italian have a third of their running words in common with Portuguese.
 _SURE_SHARE = {"en": 0.3, "pt": 0.42}
 _LIKELY_SHARE = 0.15
-_OTHER_NAMES = {"eng": "en", "por": "pt", "zho": "zh", "cmn": "zh", "chinese": "zh"} | {
-    language.name.lower(): code for code, language in LANGUAGES.items()
-}
-
-
-def code_of(tag: str) -> str:
-    """ "pt" for "pt-PT", "pt_BR" or "Portuguese"."""
-    code = re.split("[-_]", tag.strip().lower())[0]
-    return _OTHER_NAMES.get(code, code)
 
 
 @lru_cache(maxsize=256)

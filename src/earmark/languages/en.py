@@ -8,6 +8,11 @@ ENGLISH = Language(
     always_capital=words("i i'm i'll i've i'd"),
     list_joiners=(", ", " and "),
     opener="i think that",
+    titles=words("Mr Mrs Ms Dr Drs Prof Jr St Mt vs Pres Univ Rev Gen Gov Sen Rep Lt Col Sgt Capt Hon Messrs Ph.D cf"),
+    abbreviations=words(
+        """al approx art assn ave blvd bros ch co corp dept ed eds eq est etc ext fig figs ft inc lb lbs ltd max min no
+        nos oz p para pp rd sec sect sq tel vol vols jan feb mar apr jun jul aug sep sept oct nov dec"""
+    ),
     determiners=words("a an the my your our their its his every each another"),
     prepositions=words(
         """of to in on at for with from by about into onto over under between through during without within against

@@ -27,10 +27,13 @@ class Language:
     segmented: bool = False  # a token is a character, and `zh.dictionary_words` groups them into words
     two_scripts: bool = False  # Simplified and Traditional, between which `zh.simplified` and `zh.traditional` convert
     characters_a_word: float = 1  # on average, where it is segmented
+    capital_nouns: bool = False  # every noun has a capital, so a capital is no sign of a name
     always_capital: Words = field(default=Words(), repr=False)
 
     # Marks
     marks: tuple[str, str, str, str] = ("", ",", ".", "?")  # by Mark
+    question_lead: str = ""  # the sign that opens a question
+    spaced_marks: str = ""  # a space stands before each of these
     list_comma: str = ""  # where the items of a list have a comma of their own
     list_joiners: tuple[str, str] = (", ", ", ")  # between the items of a list, and before the last
 
@@ -43,6 +46,11 @@ class Language:
     noun_first: bool = False  # a noun stands before its adjectives
     opener: str = ""  # how any sentence might start
     summary_heading: str = "Summary"
+    titles: Words = field(default=Words(), repr=False)  # as written; the dot after one never ends a sentence
+    abbreviations: Words = field(default=Words(), repr=False)  # the dot after one may also end a sentence
+    before_ordinals: Words = field(default=Words(), repr=False)  # after one of these, "3." is an ordinal
+    after_ordinals: Words = field(default=Words(), repr=False)  # and so it is before one of these
+    elisions: Words = field(default=Words(), repr=False)  # joined to the next word by an apostrophe
     determiners: Words = field(default=Words(), repr=False)  # articles and possessives
     prepositions: Words = field(default=Words(), repr=False)
     conjunctions: Words = field(default=Words(), repr=False)

@@ -10,6 +10,8 @@ PORTUGUESE = Language(
     noun_first=True,
     summary_heading="Resumo",
     opener="eu acho que",
+    titles=words("Dra Profa Sr Sra Srs Sras Exa Exmo Exma séc Av Eng Enga Arq Dep"),
+    abbreviations=words("aprox art arts cap cia etc ex fl fls lda ltda n núm pág págs tel vol fev abr mai ago dez"),
     determiners=words(
         """o a os as um uma uns umas meu minha meus minhas teu tua seu sua seus suas nosso nossa nossos nossas vosso
         vossa este esta estes estas esse essa esses essas aquele aquela aqueles aquelas cada"""

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from earmark.languages.language import Words, words
+from earmark.languages.table import LANGUAGES
 from earmark.transcript import Word
 
 HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
@@ -16,15 +19,24 @@ _CLOSERS = ".,;:!?…\"'”’»›)]}—–-،؟।" + _WIDE_CLOSERS
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _SPLITS = re.compile(f"[{_UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}—]|--(?!>)")
 _PART = re.compile(
-    f"[{re.escape(_OPENERS)}]*"
+    f"[{re.escape(_OPENERS)}]*+"
     f"(?:[{_UNSPACED}]|(?:(?!--(?!>))[^{_UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}—“])+)"
-    f"[{re.escape(_CLOSERS)}]*|.+?"
+    f"[{re.escape(_CLOSERS)}]*|[{re.escape(_OPENERS)}]+|."
 )
 _LEAD = re.compile(f"(?:[{re.escape(_OPENERS)}\"'—–…]|-(?!\\d|-?>)|\\.{{2,}})*")
-_TITLES = "mr mrs ms dr dra drs prof profa sr sra srs sras jr st mt vs exa exmo exma pres séc univ"
-_ABBREVIATION = re.compile(
-    f"(?i:{'|'.join(_TITLES.split())})|Rev|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Ph\\.D|[B-HJ-Z]|(?:[A-Za-z]\\.)+[A-Za-z]"
-)
+_DASHES = ("-", "–", "—")
+
+# Text is cut before its language is known, so every language's lists apply.
+_TITLES = Words().union(*(language.titles for language in LANGUAGES.values()))
+_ABBREVIATIONS = Words().union(*(language.abbreviations for language in LANGUAGES.values()))
+_BEFORE_ORDINALS = Words().union(*(language.before_ordinals for language in LANGUAGES.values()))
+_AFTER_ORDINALS = Words().union(*(language.after_ordinals for language in LANGUAGES.values()))
+# These are no word in any case, so they are titles in a recogniser's lower case and in capitals too.
+_IN_ANY_CASE = words("mr mrs ms dr dra drs prof profa sr sra srs sras jr st mt vs exa exmo exma pres séc univ")
+_COMMON_WORDS = words("no nos art max min ed ago mar dez cap es ex fig co sec mai est")  # as well as abbreviations
+_NEVER_NUMBERED = words("no nos ago mar dez est")  # in lower case: "two years ago. 2020 was"
+_LEADING = words("e.g i.e no nos fig figs vol pp pág págs art approx aprox nr")  # something always follows these
+_INITIALS = re.compile(r"[B-HJ-Z]|(?:[A-Za-z]\.)+[A-Za-z]")  # "A." and "I." may end a sentence
 
 
 def is_unspaced(character: str) -> bool:
@@ -42,7 +54,17 @@ def needs_space(before: str, after: str) -> bool:
 
 def is_abbreviation(text: str) -> bool:
     """Whether a dot after this text belongs to it, and ends no sentence."""
-    return bool(_ABBREVIATION.fullmatch(text))
+    return _is_title(text) or bool(_INITIALS.fullmatch(text))
+
+
+def may_end_sentence(text: str) -> bool:
+    """Whether an abbreviation's dot may also be a stop: that of "etc." or "U.S." may, that of "Dr." or "J." not."""
+    bare = text.removesuffix(".")
+    return bare != text and len(bare) > 1 and not _is_title(bare) and bare.lower() not in _LEADING
+
+
+def _is_title(text: str) -> bool:
+    return text in _TITLES or text.lower() in _IN_ANY_CASE
 
 
 @lru_cache(maxsize=1 << 16)
@@ -62,27 +84,100 @@ def split_signs(token: str) -> tuple[str, str, str]:
 
 def split_words(text: str) -> list[Word]:
     """Untimed words that join back into the text, with each run of white space as one space."""
-    words: list[Word] = []
-    waiting, waiting_space = "", True  # signs that open the next word
+    found: list[Word] = []
+    signs: list[tuple[bool, str]] = []  # those that have stood alone since the last word, each with its space
+    for space, part in _parts(text):
+        lead, core, mark = split_signs(part)
+        if not core:
+            signs.append((space, mark))
+            continue
+        if signs:
+            opening = _close_last(found, signs)
+            if opening:
+                lead = _joined(opening).lstrip() + " " * space + lead
+                space = opening[0][0]
+            signs = []
+        found.append(Word(core, mark, lead=lead, space=space))
+    if signs and not found:
+        return [Word(_joined(signs).lstrip())]
+    if signs:
+        found[-1] = found[-1]._replace(mark=found[-1].mark + _joined(signs))
+    return with_abbreviations(found) if len(found) > 1 else found
+
+
+def _parts(text: str) -> Iterator[tuple[bool, str]]:
+    """Words and runs of signs, and whether a space stands before each."""
     for token in text.split():
-        space = True
-        for part in _PART.findall(token) if _SPLITS.search(token) else (token,):
-            lead, core, mark = split_signs(part)
-            if waiting:
-                waiting += " " * space
-            if core:
-                words.append(Word(core, mark, lead=waiting + lead, space=waiting_space if waiting else space))
-                waiting = ""
-            elif waiting or not words or mark[0] in _OPENERS or (mark in "-–—" and space and words[-1].ends_sentence):
-                waiting, waiting_space = waiting + mark, waiting_space if waiting else space
-            else:
-                words[-1] = words[-1]._replace(mark=words[-1].mark + " " * space + mark)
-            space = False
-    if waiting and words:
-        words[-1] = words[-1]._replace(mark=words[-1].mark + " " * waiting_space + waiting)
-    elif waiting:
-        words.append(Word(waiting))
-    return words
+        if _SPLITS.search(token):
+            yield from ((not number, part) for number, part in enumerate(_PART.findall(token)))
+        else:
+            yield True, token
+
+
+def _close_last(found: list[Word], signs: list[tuple[bool, str]]) -> list[tuple[bool, str]]:
+    """Give the last word the signs that close it, and return those that open the next."""
+    if not found:
+        return signs
+    closed = found[-1].ends_sentence
+    count = 0
+    for space, sign in signs:
+        if sign[0] in _OPENERS or (sign in _DASHES and space and closed):
+            break
+        closed = Word("", "." * closed + sign).ends_sentence
+        count += 1
+    found[-1] = found[-1]._replace(mark=found[-1].mark + _joined(signs[:count]))
+    return signs[count:]
+
+
+def _joined(signs: Sequence[tuple[bool, str]]) -> str:
+    return "".join([" " * space + sign for space, sign in signs])
+
+
+def with_abbreviations(running: Sequence[Word]) -> list[Word]:
+    """The words, with each dot that its neighbours show to be an abbreviation's moved from the mark to the text."""
+    result = list(running)
+    for index in [index for index, word in enumerate(result[:-1]) if word.mark[:1] == "."]:
+        word = result[index]
+        before = result[index - 1] if index else None
+        if not word.mark.startswith("..") and _is_abbreviated(before, word, result[index + 1]):
+            result[index] = word._replace(text=word.text + ".", mark=word.mark[1:])
+    return result
+
+
+def _is_abbreviated(before: Word | None, word: Word, after: Word) -> bool:
+    if word.speaker != after.speaker:
+        return False
+    text = word.text
+    if text.lower() in _ABBREVIATIONS:
+        # "No. 7" is a number, and "she said no. then we left" is text that has lost its capitals.
+        numbered = after.text[0].isdigit() and text not in _NEVER_NUMBERED
+        goes_on = after.text.islower() and text.lower() not in _COMMON_WORDS
+        return numbered or goes_on or word.mark.startswith(".,")
+    if word.mark != ".":
+        return False
+    if text.isdecimal():
+        return len(text) <= 2 and _is_ordinal(before, after)
+    return len(text) == 1 and _is_initial(before, word, after)
+
+
+def _is_ordinal(before: Word | None, after: Word) -> bool:
+    """As in "am 3. Oktober"; not as in "I am 30. Then"."""
+    if word_key(after.text) in _AFTER_ORDINALS:
+        return True
+    return before is not None and word_key(before.text) in _BEFORE_ORDINALS and not _is_function_word(after)
+
+
+def _is_initial(before: Word | None, word: Word, after: Word) -> bool:
+    """As in "A. B. Whitlow", "John A. Smith" and "z. B."; not as in "plan A. Then" and "so did I. Tom left"."""
+    if len(after.text.rstrip(".")) == 1 and after.written.rstrip(",").endswith("."):
+        return True
+    named = before is not None and not before.mark and before.text[0].isupper() and not _is_function_word(before)
+    return named and word.text.isupper() and after.text[0].isupper() and not _is_function_word(after)
+
+
+def _is_function_word(word: Word) -> bool:
+    key = word_key(word.text)
+    return any(key in language.function_words for language in LANGUAGES.values())
 
 
 @lru_cache(maxsize=1 << 16)
