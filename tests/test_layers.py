@@ -7,9 +7,11 @@ from factories import ROOT
 
 SOURCE = ROOT / "src" / "earmark"
 # From the bottom up.
-ORDER = """errors progress _base transcript languages settings linear words audio formats video recognition speakers
-punctuation wording subtitles summary search scoring page result live pipeline api training experiments tasks batch web
-cli __main__""".split()
+ORDER = """
+errors progress _base transcript languages settings linear words audio formats video recognition speakers
+punctuation wording subtitles summary search scoring page result live pipeline sources api training
+experiments tasks batch web cli __main__
+""".split()
 
 
 def imports():

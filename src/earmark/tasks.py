@@ -85,8 +85,8 @@ def write_files(task: Task, files: Mapping[str, Path]) -> None:
     if task.format in DIGEST_FORMATS and path.suffix.lower() == f".{task.format}":
         pipeline.summarize(task.source, task.settings).save(path)
     elif task.format == "docx":
-        transcript = _transcript(task.command, task.source, task.settings)
-        content = word_document(transcript, pipeline.summarize(transcript, task.settings), task.stem)
+        transcript = _transcript(task.command, task.source, task.format, task.settings)
+        content = word_document(transcript, pipeline.summarize(transcript, Settings()), task.stem)
         with replacing(path) as temporary:
             temporary.write_bytes(content)
     else:
@@ -103,11 +103,13 @@ def render(command: str, source: pipeline.Source, format: str, settings: Setting
     if command == "subtitle":
         return pipeline.subtitle(source, settings).render(format)
     if command == "convert" or format not in CUE_WRITERS:
-        return formats.render_transcript(_transcript(command, source, settings), format)
+        return formats.render_transcript(_transcript(command, source, format, settings), format)
     if command == "punctuate" and isinstance(source, Path) and formats.is_subtitles(source):
         return formats.render_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
     return pipeline.subtitle(source, settings).render(format)
 
 
-def _transcript(command: str, source: pipeline.Source, settings: Settings) -> Transcript:
-    return pipeline.load(source, settings) if command == "convert" else pipeline.punctuate(source, settings)
+def _transcript(command: str, source: pipeline.Source, format: str, settings: Settings) -> Transcript:
+    if command == "convert" or format == "rttm":
+        return pipeline.load(source, settings, find_speakers=format == "rttm")
+    return pipeline.punctuate(source, settings)
