@@ -3,7 +3,7 @@ from factories import timed, transcript_of
 from formats.reading_aids import read, turns_of
 
 from earmark.errors import InputError
-from earmark.formats import FORMATS, read_turns, render_transcript
+from earmark.formats import FORMATS, is_binary, read_turns, render_transcript
 from earmark.speakers.turns import assign_speakers
 from earmark.transcript import Span, Transcript
 
@@ -42,7 +42,7 @@ def test_a_change_moves_to_the_pause_beside_it(turns_in):
     assert speakers(read(GATE), (0, 2.25, "A"), (2.25, 3, "B")) == "AAAAABBB"
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if not is_binary(name)])
 def test_a_new_name_reaches_every_format(turns_in, format):
     transcript = assign_speakers(read(GATE), turns_in(TURNS)).with_names({"A": "Marta"})
     assert "Marta" in render_transcript(transcript, format)
