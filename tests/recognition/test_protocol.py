@@ -1,5 +1,7 @@
 """Any recogniser gets windows, further tries and the one-pass entry."""
 
+from itertools import count
+
 import pytest
 
 from earmark.audio.vad import speech_spans
@@ -15,14 +17,15 @@ class Fake(Recognizer):
     name, family, languages, longest, retries, batch = "fake", "fake", ("eo",), 12.0, (8.0,), 3
 
     def __init__(self, deaf_above=30):
-        self.deaf_above, self.calls = deaf_above, []
+        self.deaf_above, self.calls, self.numbers = deaf_above, [], count()
 
     def transcribe(self, clips, language, hints, *, quick=False):
         self.calls.append((clips, hints))
         return [Hypothesis(self.words(clip) if clip.duration <= self.deaf_above else [], "eo") for clip in clips]
 
     def words(self, clip):
-        return [Word("vorto", start=start, end=end, confidence=0.9) for start, end, _ in speech_spans(clip.speech)]
+        spans = speech_spans(clip.speech)
+        return [Word(f"vorto{next(self.numbers):04}", start=a, end=b, confidence=0.9) for a, b, _ in spans]
 
 
 @pytest.mark.parametrize("deaf_above", [30, 8])

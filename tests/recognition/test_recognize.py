@@ -98,11 +98,13 @@ def test_an_interrupted_run_goes_on_where_it_stopped(bulletin, heard, tiny, monk
     with pytest.raises(KeyboardInterrupt), progress.listening(interrupt):
         recognize(bulletin, model="tiny")
     [journal] = (cache_folder() / "runs").iterdir()
-    journal.write_bytes(journal.read_bytes() + b'\n[2, "en", [["torn')
-    encode, lengths = tiny.engine.encode, []
-    monkeypatch.setattr(tiny.engine, "encode", lambda clip, *rest: lengths.append(len(clip)) or encode(clip, *rest))
+    journal.write_bytes(journal.read_bytes() + b'\n[2, [{"text": "torn')
+    transcribe, clips = tiny.transcribe, []
+    monkeypatch.setattr(
+        tiny, "transcribe", lambda new, *rest, **how: clips.extend(new) or transcribe(new, *rest, **how)
+    )
     assert recognize(bulletin, model="tiny") == heard
-    assert sum(lengths) / RATE < bulletin.duration - 45
+    assert sum(clip.duration for clip in clips) < bulletin.duration - 45
     assert not journal.exists()
 
 

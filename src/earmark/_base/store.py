@@ -5,14 +5,14 @@ import json
 import logging
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 from earmark._base.files import cache_folder
-from earmark._base.hub import cached, folder_of, is_converted
+from earmark._base.hub import cached, download_folder, folder_of, is_converted
 from earmark.errors import EarmarkError, ModelError
 
 _CHECKSUMS = "checksums.json"
@@ -26,6 +26,51 @@ class Conversion(NamedTuple):
     family: str  # a folder in the cache
     layout: str  # with its version, so that releases with different formats can share one cache
     write: Callable[[Path, Path], None]  # from the model's own folder into an empty one
+
+
+class Stored(NamedTuple):
+    """A model on this machine. Sizes are bytes."""
+
+    name: str
+    downloaded: int
+    converted: int
+
+
+def stored_models(names: Iterable[str]) -> list[Stored]:
+    """Every model that has a converted copy, and those of the hub's `names` that are only downloaded."""
+    copies = [path.parent for path in cache_folder().glob(f"*/*/{_CHECKSUMS}")]
+    converted = {_model_of(copy) for copy in copies}
+    models = [
+        Stored(name, _size([download_folder(name)]), _size(_copies(name))) for name in sorted({*names, *converted})
+    ]
+    return [model for model in models if model.downloaded or model.converted]
+
+
+def remove(source: str | Path) -> int:
+    """Delete a model's converted copies and its download, but never a user's own folder. Returns the bytes freed."""
+    folders = _copies(name_of(source).replace("--", "/", 1))
+    if isinstance(source, str) and download_folder(source).is_dir():
+        folders.append(download_folder(source))
+    size = _size(folders)
+    try:
+        for folder in folders:
+            shutil.rmtree(folder)
+    except OSError as error:
+        raise ModelError(f"cannot remove {error.filename}: {error.strerror}") from error
+    return size
+
+
+def _model_of(copy: Path) -> str:
+    return copy.name.rpartition(".")[0].replace("--", "/", 1)
+
+
+def _copies(name: str) -> list[Path]:
+    return [path.parent for path in cache_folder().glob(f"*/*/{_CHECKSUMS}") if _model_of(path.parent) == name]
+
+
+def _size(folders: Iterable[Path]) -> int:
+    paths = (path for folder in folders for path in folder.rglob("*"))
+    return sum(path.stat().st_size for path in paths if path.is_file() and not path.is_symlink())
 
 
 def voice_activity_model() -> Path:
@@ -98,15 +143,16 @@ def _convert(source: str | Path, folder: Path, conversion: Conversion, target: P
     shutil.rmtree(part, ignore_errors=True)  # left by a process that was killed
     part.mkdir()
     try:
-        shutil.copyfile(folder / "tokenizer.json", part / "tokenizer.json")
-        Tokenizer.from_buffer((part / "tokenizer.json").read_bytes())
+        if (folder / "tokenizer.json").is_file():
+            shutil.copyfile(folder / "tokenizer.json", part / "tokenizer.json")
+            Tokenizer.from_buffer((part / "tokenizer.json").read_bytes())
         conversion.write(folder, part)
         (part / _CHECKSUMS).write_text(json.dumps(_checksums(part)))
         part.rename(target)
     except EarmarkError:
         raise
     except (SafetensorError, KeyError, ValueError) as error:
-        cure = f"run `hf download --force-download {source}`" if isinstance(source, str) else "copy it again"
+        cure = f"run `earmark models remove {source}`" if isinstance(source, str) else "copy it again"
         raise ModelError(f"the model {source} is damaged ({error}): {cure}") from error
     finally:
         shutil.rmtree(part, ignore_errors=True)

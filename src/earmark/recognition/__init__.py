@@ -1,8 +1,8 @@
 """From a recording to timed words."""
 
-from earmark.recognition.alignment import align
+from earmark.recognition.alignment import align, listen_to
+from earmark.recognition.choice import load_recognizer, preload
 from earmark.recognition.recognizer import Recognizer
-from earmark.recognition.registry import load_recognizer
 from earmark.recognition.transcription import recognize
 
-__all__ = ["Recognizer", "align", "load_recognizer", "recognize"]
+__all__ = ["Recognizer", "align", "listen_to", "load_recognizer", "preload", "recognize"]

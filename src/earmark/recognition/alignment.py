@@ -4,7 +4,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -14,6 +13,7 @@ from earmark.audio.decoding import Recording
 from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.languages.zh import simplified
+from earmark.recognition.choice import Model, load_recognizer
 from earmark.recognition.transcription import recognize
 from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Transcript, Word, segment_over
@@ -23,20 +23,41 @@ from earmark.words.repair import repair_times, spread, usual_length
 _LEAST_FOUND = 0.15  # of the shorter side; unrelated texts share less
 
 
-def align(transcript: Transcript, recording: Recording, *, model: str | Path = DEFAULT_MODEL) -> Transcript:
-    """The same words and segments, timed. Speech that the text lacks is passed over."""
+def align(transcript: Transcript, recording: Recording, *, model: Model = DEFAULT_MODEL) -> Transcript:
+    """The same words and segments, timed, with what was `heard` after each. Speech that the text lacks is passed over."""
     if not transcript.words:
         return replace(transcript, audio=recording.path)
-    heard = recognize(recording, model=model, language=transcript.language)
-    words = carry_times(transcript.words, heard.words, recording.duration)
-    if words is None:
-        raise InputError(f"the text is not what is said in {recording.path}: check the two files and the language")
+    heard = _recognized(transcript, recording, model)
+    words = _matched(transcript, heard, recording)
     segments = []
     for segment in transcript.segments:
         timed = segment_over(words, segment.first, segment.stop)
         segments.append(segment._replace(start=timed.start, end=timed.end))
     language = transcript.language or heard.language
     return replace(transcript, words=tuple(words), segments=tuple(segments), language=language, audio=recording.path)
+
+
+def listen_to(transcript: Transcript, recording: Recording, *, model: Model = DEFAULT_MODEL) -> Transcript:
+    """The same words at the same times, with what was `heard` after each as evidence for its mark."""
+    if not transcript.words:
+        return transcript
+    matched = _matched(transcript, _recognized(transcript, recording, model), recording)
+    return transcript.with_words(
+        word._replace(heard=match.heard) for word, match in zip(transcript.words, matched, strict=True)
+    )
+
+
+def _recognized(transcript: Transcript, recording: Recording, model: Model) -> Transcript:
+    """By one recogniser: the text is given, so a second opinion on the words would be wasted."""
+    recognizer = load_recognizer(model, transcript.language) if transcript.language else model
+    return recognize(recording, model=recognizer, language=transcript.language, report_doubts=False)
+
+
+def _matched(transcript: Transcript, heard: Transcript, recording: Recording) -> list[Word]:
+    words = carry_times(transcript.words, heard.words, recording.duration)
+    if words is None:
+        raise InputError(f"the text is not what is said in {recording.name}: check the two files and the language")
+    return words
 
 
 def carry_times(words: Sequence[Word], heard: Sequence[Word], duration: float) -> list[Word] | None:
@@ -61,8 +82,9 @@ def carry_times(words: Sequence[Word], heard: Sequence[Word], duration: float) -
     result = []
     for index, group in groupby(zip(units, timed, strict=True), key=lambda pair: pair[0][0]):
         parts = [part for _, part in group]
-        estimated = parts[0].estimated or parts[-1].estimated
-        result.append(words[index]._replace(start=parts[0].start, end=parts[-1].end, estimated=estimated, phones=()))
+        head, tail = parts[0], parts[-1]
+        word = words[index]._replace(start=head.start, end=tail.end, estimated=head.estimated or tail.estimated)
+        result.append(word._replace(phones=(), heard=tail.heard))
     return repair_times(result)
 
 

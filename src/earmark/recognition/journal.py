@@ -4,14 +4,15 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from earmark._base.files import cache_folder
-from earmark.transcript import Heard, Word
+from earmark.recognition.listener import Finding
+from earmark.transcript import Heard, Span, Word
 
 _FORMAT = 2
 _KEPT = 7 * 86400  # seconds, for runs that nobody takes up again
@@ -41,20 +42,19 @@ class Journal:
         key = hashlib.sha256(sound + repr((settings, Word._fields)).encode()).hexdigest()[:32]
         self._in_cache = _folder.get() is None
         self._path = (_folder.get() or cache_folder()) / "runs" / f"{key}.{_FORMAT}.jsonl"
-        self.language: str | None = None
-        self.done: dict[int, list[Word]] = {}
+        self.done: dict[int, Finding] = {}
         with suppress(OSError):
             for line in self._path.read_bytes().splitlines():
-                with suppress(ValueError, TypeError):  # the line that was being written when the run ended
-                    batch, language, rows = json.loads(line)
-                    self.done[batch], self.language = [_word(row) for row in rows], language
+                with suppress(ValueError, TypeError, LookupError):  # the line that was being written when the run ended
+                    batch, rows, doubts = json.loads(line)
+                    self.done[batch] = Finding([_word(row) for row in rows], [Span(*span) for span in doubts])
 
-    def add(self, batch: int, language: str | None, words: Sequence[Word]) -> None:
-        rows = [word._asdict() for word in words]
+    def add(self, batch: int, finding: Finding) -> None:
+        rows = [word._asdict() for word in finding.words]
         with suppress(OSError):
             self._path.parent.mkdir(mode=0o700, parents=self._in_cache, exist_ok=True)
             with self._path.open("ab") as file:
-                file.write(b"\n" + json.dumps([batch, language, rows]).encode())
+                file.write(b"\n" + json.dumps([batch, rows, finding.doubts]).encode())
                 file.flush()
                 os.fsync(file.fileno())
 

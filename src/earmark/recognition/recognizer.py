@@ -1,7 +1,7 @@
 """What a recogniser is: clips in, timed words out. Windows, the journal and pause trimming are shared by all."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol, Self
 
 from earmark.audio.decoding import RATE, Samples
@@ -44,7 +44,7 @@ class Hypothesis(NamedTuple):
 
 
 class Recognizer(Protocol):
-    """Safe to share between threads. A class that inherits from it gets `hear`."""
+    """Safe to share between threads. A class that inherits from it gets the defaults and `hear`."""
 
     name: str  # stands for the weights
     family: str  # whose habits its marks follow
@@ -52,11 +52,17 @@ class Recognizer(Protocol):
     longest: float  # seconds in a window
     retries: Sequence[float]  # the longest window of each further try at speech that it missed
     batch: int  # how many clips it is best given at once
+    identifies: bool = False  # it can tell the language by the sound, and keeps to the one that it is given
+    needs_one_voice: bool = False  # it loses speech where the voice changes within a window
 
     def transcribe(
         self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
     ) -> list[Hypothesis]:
         """One for each clip. With `quick` there is one clip, of a stream, and delay matters more than a rare error."""
+
+    def identify(self, clip: Clip) -> Mapping[str, float]:
+        """The probability of each language, if it `identifies`."""
+        return {}
 
     def hear(
         self, samples: Samples, *, language: str | None = None, prompt: str | None = None, hotwords: str | None = None

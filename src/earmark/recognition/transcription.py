@@ -1,93 +1,113 @@
-"""Recognising a whole recording, batch by batch."""
+"""Recognising a whole recording: stretch by stretch of one language, and batch by batch."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from statistics import fmean
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from earmark import progress
 from earmark.audio.decoding import Recording
-from earmark.audio.vad import speech_probabilities, without
+from earmark.audio.vad import speech_probabilities
+from earmark.recognition import doubts
+from earmark.recognition.changes import sound_changes
+from earmark.recognition.choice import Ensemble, Model
 from earmark.recognition.journal import Journal
-from earmark.recognition.recognizer import Hints, Recognizer, check_language
-from earmark.recognition.registry import load_recognizer
+from earmark.recognition.listener import Listener
+from earmark.recognition.recognizer import Hints, Recognizer
+from earmark.recognition.spoken_language import UNIT, language_stretches, main_language
 from earmark.recognition.windows import Window, pack
 from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import repair_times
 
 _TASK = "Recognising speech"
-_GUESS = 0.4  # a mean confidence below which words beside missed speech are not trusted
+_CHECKED = 10.0  # seconds of a stretch by which its own recogniser checks the language
 
 log = logging.getLogger(__name__)
+
+
+class _Batch(NamedTuple):
+    windows: list[Window]
+    language: str | None
+    recognizer: Recognizer
 
 
 def recognize(
     recording: Recording,
     *,
-    model: str | Path | Recognizer = DEFAULT_MODEL,
+    model: Model = DEFAULT_MODEL,
     language: str | None = None,
     prompt: str | None = None,
     hotwords: str | None = None,
     skip: Sequence[Span] = (),
     turns: Sequence[Span] = (),
+    report_doubts: bool = True,
 ) -> Transcript:
-    """The words outside `skip`, with the recogniser's marks and capitals, their times and their confidences."""
-    recognizer = load_recognizer(model)
-    check_language(recognizer, language)
-    hints = Hints.of(prompt, hotwords)
-    speech = speech_probabilities(recording)
-    windows, size = pack(speech, skip, recognizer.longest, turns), recognizer.batch
-    journal = Journal(speech.tobytes(), (recognizer.name, size, language, hints, windows))
+    """The words outside `skip`, with the recogniser's marks and capitals, their times and their confidences.
+
+    `turns` tell where the speaker changes, if that is known.
+    """
+    models, hints = Ensemble(model), Hints.of(prompt, hotwords)
+    if language:
+        models.recognizer(language)  # one that it does not know is refused, even if nobody speaks
+    new_voices = [turn.start for before, turn in pairwise(sorted(turns)) if turn.label != before.label]
+    listener = Listener(recording, models, hints, sorted(new_voices + sound_changes(recording)))
+    batches = list(_batches(listener, language, skip))
+    plan = [(batch.windows, batch.language, batch.recognizer.name) for batch in batches]
+    journal = Journal(speech_probabilities(recording).tobytes(), (hints, plan))
     if journal.done:
-        log.warning("%s: going on where an interrupted run stopped", recording.path)
-    listener = _Listener(recognizer, recording, hints, language or journal.language)
+        log.warning("%s: going on where an interrupted run stopped", recording.name)
     words: list[Word] = []
-    for first in range(0, len(windows), size):
-        progress.report(_TASK, first, len(windows))
-        if (found := journal.done.get(first)) is None:
-            found = listener.listen(windows[first : first + size], recognizer.retries)
-            if first + size < len(windows):
-                journal.add(first, listener.language, found)
-        words += found
-    progress.report(_TASK, len(windows), len(windows))
+    doubted: list[Span] = []
+    done, total = 0, sum(len(batch.windows) for batch in batches)
+    for index, batch in enumerate(batches):
+        progress.report(_TASK, done, total)
+        if (finding := journal.done.get(index)) is None:
+            finding = listener.listen(batch.windows, batch.language, is_sure=bool(language))
+            if index + 1 < len(batches):
+                journal.add(index, finding)
+        words += finding.words
+        doubted += finding.doubts
+        done += len(batch.windows)
+    progress.report(_TASK, total, total)
     journal.finish()
-    transcript = Transcript(tuple(repair_times(words)), language=listener.language, marks_by=recognizer.family)
+    if report_doubts:
+        doubts.report(recording.name, doubted)
+    language = language or main_language(words)
+    words = [word._replace(language=None) if word.language == language else word for word in repair_times(words)]
+    families = [batch.recognizer.family for batch in batches]
+    family = max(families, key=families.count, default=None)
+    transcript = Transcript(tuple(words), language=language, marks_by=family, doubts=tuple(doubted))
     return transcript.with_recording(recording).with_sentences()
 
 
-@dataclass
-class _Listener:
-    recognizer: Recognizer
-    recording: Recording
-    hints: Hints
-    language: str | None
+def _batches(listener: Listener, language: str | None, skip: Sequence[Span]) -> Iterator[_Batch]:
+    speech = speech_probabilities(listener.recording)
+    for stretch in [Span(0, math.inf, language)] if language else _stretches(listener, skip):
+        recognizer = listener.models.recognizer(stretch.label or None)
+        changes = listener.changes if recognizer.needs_one_voice else ()
+        windows = pack(speech, stretch, recognizer.longest, skip, changes)
+        for first in range(0, len(windows), recognizer.batch):
+            yield _Batch(windows[first : first + recognizer.batch], stretch.label or None, recognizer)
 
-    def listen(self, windows: Sequence[Window], retries: Sequence[float]) -> list[Word]:
-        """Whatever the recogniser missed is heard again, cut differently."""
-        speech = speech_probabilities(self.recording)
-        words: list[Word] = []
-        missed: list[Span] = []
-        for window, found in zip(windows, self._read(windows), strict=True):
-            gaps = window.missed(found, speech)
-            retried = len(retries) < len(self.recognizer.retries)
-            if found and (gaps or retried) and fmean(word.confidence or 0 for word in found) < _GUESS:
-                found, gaps = [], list(window.pieces)
-            words += found
-            missed += gaps
-        if missed and retries:
-            again = pack(speech, without([Span(0, self.recording.duration)], missed), retries[0])
-            words += self.listen(again, retries[1:])
-        return sorted(words, key=lambda word: word.start or 0)
 
-    def _read(self, windows: Sequence[Window]) -> list[list[Word]]:
-        size, speech = self.recognizer.batch, speech_probabilities(self.recording)
-        found = []
-        for first in range(0, len(windows), size):
-            batch = windows[first : first + size]
-            clips = [window.clip(self.recording, speech) for window in batch]
-            hypotheses = self.recognizer.transcribe(clips, self.language, self.hints)
-            self.language = self.language or hypotheses[0].language
-            found += [window.placed(words) for window, (words, _) in zip(batch, hypotheses, strict=True)]
-        return found
+def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
+    """Labelled by language, or with nothing where it cannot be told by the sound."""
+    speech, everything = speech_probabilities(listener.recording), Span(0, math.inf)
+    units = pack(speech, everything, UNIT, skip, listener.changes)
+    if not units:
+        return []
+    if not (scout := listener.models.scout()):
+        return [everything]
+    stretches: list[Span] = []
+    for stretch in language_stretches(units, listener.identify):
+        recognizer = listener.models.recognizer(stretch.label)
+        windows = pack(speech, stretch, _CHECKED, skip)
+        if windows and recognizer.identifies and recognizer is not scout:  # told a wrong language, it would translate
+            probabilities = recognizer.identify(windows[(len(windows) - 1) // 2].clip(listener.recording, speech))
+            stretch = stretch._replace(label=max(probabilities, key=probabilities.__getitem__))
+        if stretches and stretches[-1].label == stretch.label:
+            stretch = stretch._replace(start=stretches.pop().start)
+        stretches.append(stretch)
+    return stretches

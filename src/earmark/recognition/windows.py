@@ -2,13 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from earmark._base.arrays import Array
-from earmark.audio.decoding import Recording, Samples
+from earmark.audio.decoding import RATE, Recording, Samples
 from earmark.audio.vad import STEP, runs, speech_spans
 from earmark.recognition.recognizer import Clip
 from earmark.transcript import Span, Word
@@ -18,7 +17,7 @@ _MARGIN = round(0.25 / STEP)  # kept on each side of speech, so longer pauses sh
 _SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
 _SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
 _DIP = 1.0  # the least merit of such a cut: under it, a word would be split
-_MISSED = 1.0  # seconds of speech without a word
+_LEVEL, _FAINT = 0.05, 0.15  # the least loudness of a window, and of a piece against the loudest in it
 
 
 class Window(NamedTuple):
@@ -29,19 +28,7 @@ class Window(NamedTuple):
     def clip(self, recording: Recording, probabilities: Samples) -> Clip:
         samples = [recording.samples(piece.start, piece.end) for piece in self.pieces]
         speech = [probabilities[steps_of(piece)] for piece in self.pieces]
-        return Clip(np.concatenate(samples), np.concatenate(speech))
-
-    def missed(self, words: Sequence[Word], probabilities: Samples) -> list[Span]:
-        """The stretches between placed words that hold too much speech to be pauses."""
-        edges = [self.pieces[0].start, *(time or 0.0 for w in words for time in (w.start, w.end)), self.pieces[-1].end]
-        missed = []
-        for start, end in zip(edges[::2], edges[1::2], strict=True):
-            if end - start > _MISSED:
-                parts = [Span(max(start, piece.start), min(end, piece.end)) for piece in self.pieces]
-                parts = [part for part in parts if part.start < part.end]
-                if sum(np.sum(probabilities[steps_of(part)] > 0.5) for part in parts) * STEP > _MISSED:
-                    missed += parts
-        return missed
+        return Clip(np.concatenate(_levelled(samples)), np.concatenate(speech))
 
     def placed(self, words: Sequence[Word]) -> list[Word]:
         """From the window's clock to the recording's. A word stays within the piece that holds its middle."""
@@ -56,31 +43,45 @@ class Window(NamedTuple):
         return placed
 
 
+def _levelled(pieces: Sequence[Samples]) -> list[Samples]:
+    """Recognisers pass over speech that is very quiet, or far quieter than what lies beside it."""
+    levels = np.array([_loudness(piece) for piece in pieces])
+    wanted = np.where(levels < _FAINT * levels.max(), levels.max() / 2, levels) * max(1, _LEVEL / levels.max())
+    return [piece * gain for piece, gain in zip(pieces, (wanted / levels).tolist(), strict=True)]
+
+
+def _loudness(samples: Samples) -> float:
+    """The root mean square of its loudest quarter of a second."""
+    blocks = np.array_split(samples, len(samples) // (RATE // 4) + 1)
+    return max(float(np.dot(block, block) / max(1, len(block))) for block in blocks) ** 0.5 + 1e-5
+
+
 def steps_of(span: Span) -> slice:
     return slice(max(0, round(span.start / STEP)), max(0, round(span.end / STEP)))
 
 
 def pack(
-    probabilities: Samples, skip: Sequence[Span] = (), longest: float = 29.5, turns: Sequence[Span] = ()
+    probabilities: Samples, within: Span, longest: float, skip: Sequence[Span] = (), changes: Sequence[float] = ()
 ) -> list[Window]:
-    """Windows over all the speech outside `skip`, given its probability in each step.
+    """Windows over all the speech `within` a span and outside `skip`, given its probability in each step.
 
-    Each ends where the label of the `turns` changes, or else at the best pause towards its end.
+    Each ends at one of the times of `changes`, or else at the best pause towards its end.
     """
-    steps = _kept_steps(probabilities, skip)
+    steps = _kept_steps(probabilities, within, skip)
     if not len(steps):
         return []
     merit = _cut_merit(probabilities, steps)
-    changes = _changes(turns, steps, merit)
+    cuts = _cuts_at(changes, steps, merit)
     size = int(longest / STEP)
     choice = min(_CHOICE, size * 2 // 3)
     windows, first = [], 0
     while first < len(steps):
         stop = first + size
-        change = bisect_left(changes, first + _SHORTEST)
-        if change < len(changes) and changes[change] <= min(stop, len(steps) - _SHORTEST):
-            stop = changes[change]
+        index = bisect_left(cuts, first + _SHORTEST)
+        if index < len(cuts) and cuts[index] <= min(stop, len(steps) - _SHORTEST):
+            stop = cuts[index]
         elif stop < len(steps):
+            stop = min(stop, len(steps) - min(_SHORTEST, size // 4))  # no scrap is left for the last window
             stop -= choice - int(np.argmax(merit[stop - choice : stop] + np.linspace(0, 3, choice)))
         pieces = np.split(steps[first:stop], np.flatnonzero(np.diff(steps[first:stop]) > 1) + 1)
         windows.append(Window(tuple(Span(int(piece[0]) * STEP, int(piece[-1] + 1) * STEP) for piece in pieces)))
@@ -88,12 +89,13 @@ def pack(
     return windows
 
 
-def _kept_steps(probabilities: Samples, skip: Sequence[Span]) -> Array:
+def _kept_steps(probabilities: Samples, within: Span, skip: Sequence[Span]) -> Array:
     """The indexes of the steps that hold speech, or lie in its margins."""
-    kept = np.zeros(len(probabilities), bool)
-    for span in speech_spans(probabilities):
+    inside = steps_of(within._replace(end=min(within.end, len(probabilities) * STEP)))
+    kept = np.zeros(inside.stop, bool)
+    for span in speech_spans(probabilities[inside]):
         spoken = steps_of(span)
-        kept[max(0, spoken.start - _MARGIN) : spoken.stop + _MARGIN] = True
+        kept[inside][max(0, spoken.start - _MARGIN) : spoken.stop + _MARGIN] = True
     for span in skip:
         kept[steps_of(span)] = False
     for first, stop in runs(kept):
@@ -108,13 +110,13 @@ def _cut_merit(probabilities: Samples, steps: Array) -> Array:
     return np.asarray(quiet + 2 * np.minimum(left_out, 1))
 
 
-def _changes(turns: Sequence[Span], steps: Array, merit: Array) -> list[int]:
-    """Where among the steps the label changes, moved to the best pause nearby."""
-    times = [turn.start for before, turn in pairwise(sorted(turns)) if turn.label != before.label]
-    changes = []
+def _cuts_at(times: Sequence[float], steps: Array, merit: Array) -> list[int]:
+    """The places of the times among the steps, each moved to the best pause nearby."""
+    cuts = []
     for place in np.searchsorted(steps, np.array(times) / STEP).tolist():
-        first = max(0, place - _SNAP)
-        best = first + int(np.argmax(merit[first : place + _SNAP]))
-        if merit[best] > _DIP:
-            changes.append(best)
-    return sorted(changes)
+        if 0 < place < len(steps):
+            first = max(0, place - _SNAP)
+            best = first + int(np.argmax(merit[first : place + _SNAP]))
+            if merit[best] > _DIP:
+                cuts.append(best)
+    return sorted(cuts)

@@ -27,7 +27,8 @@ class Parakeet(Recognizer):
     languages = LANGUAGES
     longest = 20.0
     retries = (8.0, 3.0)
-    batch = 8
+    batch = 16
+    needs_one_voice = True
 
     def __init__(self, name: str, folder: Path, front: Front) -> None:
         self.name = name

@@ -41,7 +41,7 @@ class CTranslateEngine:
             states,
             [prompt] * len(encoded),
             beam_size=1,
-            max_length=min(MAX_TOKENS, len(prompt) + MAX_TEXT),
+            max_length=2 * min(MAX_TEXT, MAX_TOKENS - len(prompt)),  # it writes at most half of this
             return_no_speech_prob=True,
         )
         texts = [[token for token in result.sequences_ids[0] if token < self._vocabulary.end] for result in results]

@@ -13,6 +13,7 @@ from earmark._base.store import Conversion, name_of, opening, prepared
 from earmark.audio.decoding import RATE
 from earmark.recognition.whisper.onnx_engine import OnnxEngine
 from earmark.recognition.whisper.recognizer import Whisper
+from earmark.recognition.whisper.tokenizer import read_tokenizer
 from earmark.recognition.whisper.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def _checkpoint(folder: Path, target: Path) -> "WhisperCheckpoint":
 
     model = WhisperCheckpoint(folder)
     (target / "config.json").write_text(json.dumps({"suppress_ids": model.suppressed}))
+    read_tokenizer(folder).save(str(target / "tokenizer.json"), pretty=False)
     return model
 
 
@@ -48,6 +50,10 @@ def _write_ctranslate(folder: Path, target: Path) -> None:
 
 ONNX = Conversion("whisper", "onnx-3", _write_onnx)
 CTRANSLATE = Conversion("whisper", "ctranslate2-3", _write_ctranslate)
+
+
+def whisper_conversion() -> Conversion:
+    return CTRANSLATE if _has_gpu() else ONNX
 
 
 def load_whisper(source: str | Path) -> Whisper:

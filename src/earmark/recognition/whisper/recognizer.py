@@ -1,7 +1,6 @@
 """A loaded Whisper model: from up to 30 s of sound to timed words."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ _NO_SPEECH, _UNSURE = 0.6, -1.0  # Whisper's own limits: a probability, and a me
 
 class Whisper(Recognizer):
     family = "whisper"
+    identifies = True
     longest = 29.5  # a little silence at the end tells Whisper that the last sentence is whole
     retries = (20.0, 10.0)  # greedy decoding sometimes stops early, skips or loops
 
@@ -32,22 +32,22 @@ class Whisper(Recognizer):
     ) -> list[Hypothesis]:
         """A quick pass is cheapest when its samples are those of the last one and some more."""
         encoded = [self.engine.encode(clip.samples, quick) for clip in clips]
-        language = language or self._detect(encoded[:: len(encoded) // 3 + 1])
+        language = language or self._detect(encoded[0])
         prompt = self.vocabulary.prompt(language, self.vocabulary.hint(hints))
         texts = self.engine.decode(encoded, prompt, self._draft if quick else ())
         if quick:
             self._draft = texts[0].tokens
         return [Hypothesis(self._words(*pair, language), language) for pair in zip(texts, clips, strict=True)]
 
-    def _detect(self, encoded: Sequence[Any]) -> str:
-        """The language that some windows are most likely in."""
-        if not self.vocabulary.multilingual:
-            return next(iter(self.languages))
-        totals: defaultdict[str, float] = defaultdict(float)
-        for window in encoded:
-            for code, probability in self.engine.languages(window).items():
-                totals[code] += probability
-        return max(totals, key=totals.__getitem__)
+    def identify(self, clip: Clip) -> Mapping[str, float]:
+        return self._languages(self.engine.encode(clip.samples, True))
+
+    def _detect(self, encoded: Any) -> str:
+        probabilities = self._languages(encoded)
+        return max(probabilities, key=probabilities.__getitem__)
+
+    def _languages(self, encoded: Any) -> Mapping[str, float]:
+        return self.engine.languages(encoded) if self.vocabulary.multilingual else dict.fromkeys(self.languages, 1.0)
 
     def _words(self, decoded: Decoded, clip: Clip, language: str) -> list[Word]:
         """None where the model only guessed, and a loop said just once."""

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from tokenizers import Tokenizer
-
 from earmark.recognition.recognizer import Hints, model_code
+from earmark.recognition.whisper.tokenizer import read_tokenizer
 
 MAX_TOKENS = 448  # the prompt's and the text's together
 _MAX_HINT = 160
@@ -19,7 +18,7 @@ log = logging.getLogger(__name__)
 
 class Vocabulary:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+        self._tokenizer = read_tokenizer(folder)
         self._tokenizer.encode_special_tokens = True  # "<|en|>" in a user's prompt is text
         special = {token.content: index for index, token in self._tokenizer.get_added_tokens_decoder().items()}
         self.end = special["<|endoftext|>"]  # text tokens lie below it, and all others above

@@ -1,0 +1,178 @@
+"""Hearing some windows so that no speech is lost.
+
+Speech without words and unsure stretches are heard again, cut differently, and then by another recogniser. Text in a
+language that nobody spoke counts as unsure. Of two hearings of a stretch, the better one stays.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from earmark.audio.decoding import Recording, Samples
+from earmark.audio.vad import STEP, speech_probabilities, without
+from earmark.languages.tokens import word_key
+from earmark.recognition import doubts
+from earmark.recognition.choice import Ensemble
+from earmark.recognition.recognizer import Hints, Recognizer, model_code
+from earmark.recognition.spoken_language import SLIPS_INTO, Probabilities, phrases, written_language
+from earmark.recognition.windows import Window, pack, steps_of
+from earmark.transcript import Span, Word
+
+
+class _Limits(NamedTuple):
+    """What counts as a fault."""
+
+    speech: float  # seconds of it without a word
+    confidence: float
+
+
+_AGAIN = _Limits(0.8, 0.75)  # for the same recogniser, which is cheap
+_SECOND = _Limits(1.5, 0.65)  # for another
+_REPORTED = _Limits(1.5, 0.55)
+_GUESS = 0.45  # the confidence below which a word is worse than none
+_REACH = 2.0  # seconds: how far beyond a fault a pause is sought, to cut at
+_SEAM = 0.15  # seconds: alike words as near as this across a cut are one word, heard twice
+_OTHER_LANGUAGE = 0.05  # a probability under which the expected language is not forced on the second recogniser
+
+
+class Finding(NamedTuple):
+    words: list[Word]  # each with its language
+    doubts: list[Span]
+
+
+@dataclass
+class Listener:
+    recording: Recording
+    models: Ensemble
+    hints: Hints
+    changes: Sequence[float]  # the times at which the voice or the sound changes
+
+    @property
+    def _speech(self) -> Samples:
+        return speech_probabilities(self.recording)
+
+    def identify(self, window: Window) -> Probabilities:
+        scout = self.models.scout()
+        return scout.identify(window.clip(self.recording, self._speech)) if scout else {}
+
+    def listen(self, windows: Sequence[Window], language: str | None, *, is_sure: bool) -> Finding:
+        """Unless the language `is_sure`, the words may correct it: small models confuse related languages."""
+        recognizer = self.models.recognizer(language)
+        heard = self._heard(recognizer, windows, language)
+        if not recognizer.identifies and not is_sure:
+            written = written_language([word for words in heard for word in words], language, recognizer.languages)
+            language = language if language and written == SLIPS_INTO else written
+        words = [word for words in heard for word in self._labelled(words, recognizer, language)]
+        for longest in recognizer.retries:
+            again = self._windows_over(words, windows, _AGAIN, longest, self.changes)
+            for window, new in zip(again, self._heard(recognizer, again, language), strict=True):
+                words = _with_better(words, window, self._labelled(new, recognizer, language))
+        if self._faults(words, windows, _SECOND) and (second := self.models.second(recognizer)):
+            for window in self._windows_over(words, windows, _SECOND, second.longest):
+                words = _with_better(words, window, self._second_opinion(second, window, language))
+        return Finding(words, self._faults(words, windows, _REPORTED))
+
+    def _heard(
+        self, recognizer: Recognizer, windows: Sequence[Window], language: str | None, quick: bool = False
+    ) -> list[list[Word]]:
+        heard = []
+        for first in range(0, len(windows), recognizer.batch):
+            batch = windows[first : first + recognizer.batch]
+            clips = [window.clip(self.recording, self._speech) for window in batch]
+            hypotheses = recognizer.transcribe(clips, language, self.hints, quick=quick)
+            for window, (words, found) in zip(batch, hypotheses, strict=True):
+                heard.append([word._replace(language=found) for word in window.placed(words)])
+        return heard
+
+    def _labelled(self, words: Sequence[Word], recognizer: Recognizer, language: str | None) -> list[Word]:
+        """One that cannot be told the language may write any. Its confidence is cut unless the sound agrees."""
+        if recognizer.identifies or not language:
+            return list(words)
+        labelled, expected = [], model_code(language)
+        for phrase in phrases(words):
+            written = written_language(words[phrase], expected, recognizer.languages) or expected
+            spoken = self.identify(Window((doubts.span_of(words[phrase]),))) if written != expected else {}
+            backing = min(1, 3 * spoken.get(written, 0) / max(spoken.values())) if spoken else 1
+            tag = written if written != expected and backing == 1 else language
+            for word in words[phrase]:
+                confidence = round((word.confidence or 0) * (1 + backing) / 2, 3)
+                labelled.append(word._replace(language=tag, confidence=confidence))
+        return labelled
+
+    def _second_opinion(self, second: Recognizer, window: Window, language: str | None) -> list[Word]:
+        is_other = language and self.identify(window).get(model_code(language), 1) < _OTHER_LANGUAGE
+        [words] = self._heard(second, [window], None if is_other else language, quick=True)
+        return words
+
+    def _faults(self, words: Sequence[Word], windows: Sequence[Window], limits: _Limits) -> list[Span]:
+        missed = doubts.untranscribed(words, windows, self._speech, limits.speech)
+        return sorted(missed + doubts.unsure(words, limits.confidence))
+
+    def _windows_over(
+        self,
+        words: Sequence[Word],
+        windows: Sequence[Window],
+        limits: _Limits,
+        longest: float,
+        changes: Sequence[float] = (),
+    ) -> list[Window]:
+        """New windows over the faults, and out to the nearest pauses."""
+        faults = self._faults(words, windows, limits)
+        if not faults:
+            return []
+        pieces = [piece for window in windows for piece in window.pieces]
+        cost = self._speech[: steps_of(pieces[-1]).stop + 1].copy()  # of a cut at each step
+        for word in words:
+            cost[steps_of(Span((word.start or 0) + STEP, (word.end or 0) - STEP))] += 2
+        widened = [Span(_cut_near(cost, fault.start, -1), _cut_near(cost, fault.end, 1)) for fault in faults]
+        whole = Span(pieces[0].start, pieces[-1].end)
+        unheard = without([whole], pieces)
+        regions = without([whole], without([whole], widened))  # those that overlap are joined
+        return [window for region in regions for window in pack(self._speech, region, longest, unheard, changes)]
+
+
+def _cut_near(cost: Samples, time: float, direction: int) -> float:
+    """The cheapest place to cut, from `time` on in the direction."""
+    distances = np.arange(int(_REACH / STEP))
+    steps = np.clip(round(time / STEP) + direction * distances, 1, len(cost) - 2)
+    around = cost[steps - 1] + cost[steps] + cost[steps + 1]
+    return float(steps[np.argmin(around + distances * STEP / _REACH)] * STEP)
+
+
+def _worth(words: Sequence[Word]) -> float:
+    """About how many more letters are right than wrong."""
+    return sum(len(word.text.encode()) * ((word.confidence or 0) - _GUESS) for word in words)
+
+
+def _with_better(words: list[Word], window: Window, new: list[Word]) -> list[Word]:
+    """The words, with the new ones in place of those in the window if they are worth more."""
+    middles = [((word.start or 0) + (word.end or 0)) / 2 for word in words]
+    first, stop = np.searchsorted(middles, [window.pieces[0].start, window.pieces[-1].end]).tolist()
+    before, old, after = words[:first], words[first:stop], words[stop:]
+    if before and new and _is_echo(before[-1], new[0]) and not (old and _alike(old[0], new[0])):
+        new = new[1:]
+    if after and new and _is_echo(new[-1], after[0]) and not (old and _alike(old[-1], new[-1])):
+        new = new[:-1]
+    if not new or _worth(new) <= _worth(old):
+        return words
+    # The cuts add a capital and a stop. The first hearing knew what lay beyond them.
+    if old and _alike(old[0], new[0]):
+        new[0] = new[0]._replace(text=old[0].text)
+    elif before and before[-1].heard:
+        before[-1] = before[-1]._replace(heard=before[-1].heard._replace(edge=True))
+    if old and _alike(old[-1], new[-1]):
+        new[-1] = new[-1]._replace(mark=old[-1].mark, heard=old[-1].heard)
+    return before + new + after
+
+
+def _alike(one: Word, other: Word) -> bool:
+    return word_key(one.text) == word_key(other.text)
+
+
+def _is_echo(word: Word, following: Word) -> bool:
+    """Whether the two are one word, or a word and a part of it, heard on both sides of a cut."""
+    short, long = sorted((word_key(word.text), word_key(following.text)), key=len)
+    is_part = short == long or (len(short) > 3 and (long.startswith(short) or long.endswith(short)))
+    return is_part and (following.start or 0) - (word.end or 0) < _SEAM

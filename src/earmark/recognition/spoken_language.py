@@ -1,0 +1,112 @@
+"""The language of each stretch of a recording, by its sound, and of each sentence, by its words."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from earmark._base.meanwhile import each_at_once
+from earmark.languages import language_for
+from earmark.languages.tokens import word_key
+from earmark.recognition.windows import Window
+from earmark.transcript import Span, Word
+
+Probabilities = Mapping[str, float]
+Identify = Callable[[Window], Probabilities]
+
+UNIT = 4.0  # seconds: the longest of the short windows between which the language may change
+_PROBE, _EVERY = 2, 9  # units: in a probe, and from one probe to the next
+_FLOOR = 1e-3  # no probe counts for more than this against a language
+_SWITCH = 4.5  # the log probability that a change of language costs
+_FEWEST = 6  # words whose language can be told
+_MARGIN = 12.0  # by which the log probability of a text must favour another language
+_TYPICAL = 0.2  # a share of function words that no foreign text has
+# Words of no other language that Parakeet knows. It slips into English a few words at a time.
+_ENGLISH = frozenset(
+    "the that with you this what they because which would there it's i'm don't about when your were been from".split()
+)
+SLIPS_INTO = "en"
+
+
+def language_stretches(units: Sequence[Window], identify: Identify) -> list[Span]:
+    """Spans that cover all time, labelled by language. Only a sample of the `units` is heard, but all near a change."""
+    last = max(0, len(units) - _PROBE)
+    count = min(last + 1, max(3, math.ceil(len(units) / _EVERY) + 1))
+    places = np.linspace(0, last, count).round().astype(int).tolist()
+    probes = each_at_once(identify, [_joined(units[place : place + _PROBE]) for place in places])
+    path = _likeliest_path(probes)
+    stretches = [Span(0.0, math.inf, path[0])]
+    for (first, before), (place, after) in pairwise(zip(places, path, strict=True)):
+        if before != after:
+            between = units[first : place + _PROBE]
+            start = between[_change(each_at_once(identify, between), before, after)].pieces[0].start
+            start = max(start, stretches[-1].start)
+            stretches[-1:] = [stretches[-1]._replace(end=start), Span(start, math.inf, after)]
+    return stretches
+
+
+def _joined(windows: Sequence[Window]) -> Window:
+    return Window(tuple(piece for window in windows for piece in window.pieces))
+
+
+def _log(probabilities: Probabilities, language: str) -> float:
+    return math.log(probabilities.get(language, 0) + _FLOOR)
+
+
+def _likeliest_path(probes: Sequence[Probabilities]) -> list[str]:
+    """A language for each probe, by Viterbi's method."""
+    languages = sorted({max(probe, key=probe.__getitem__) for probe in probes})
+    scores, sources = np.zeros(len(languages)), []
+    for probe in probes:
+        switched = scores.max() - _SWITCH
+        sources.append(np.where(scores >= switched, np.arange(len(languages)), scores.argmax()))
+        scores = np.maximum(scores, switched) + [_log(probe, language) for language in languages]
+    path = [int(scores.argmax())]
+    for source in reversed(sources[1:]):
+        path.append(int(source[path[-1]]))
+    return [languages[index] for index in reversed(path)]
+
+
+def _change(units: Sequence[Probabilities], before: str, after: str) -> int:
+    """The index of the first unit in the second language."""
+    lead = np.cumsum([_log(unit, before) - _log(unit, after) for unit in units[:-1]])
+    return int(lead.argmax()) + 1
+
+
+def phrases(words: Sequence[Word]) -> Iterator[slice]:
+    """Sentences, the short ones joined to a neighbour."""
+    first = 0
+    for stop, word in enumerate(words, 1):
+        if stop == len(words) or (word.ends_sentence and min(stop - first, len(words) - stop) >= _FEWEST):
+            yield slice(first, stop)
+            first = stop
+
+
+def written_language(words: Sequence[Word], expected: str | None, languages: Collection[str]) -> str | None:
+    """The expected one, unless the words are clearly in another of the `languages`."""
+    keys = [word_key(word.text) for word in words]
+    if not keys:
+        return expected
+    if expected != SLIPS_INTO and len(_ENGLISH.intersection(keys)) > 1 + len(keys) // 50:
+        return SLIPS_INTO
+    function_words = language_for(expected).function_words
+    is_typical = sum(key in function_words for key in keys) > _TYPICAL * len(keys)
+    if expected and (len(keys) < _FEWEST or (is_typical and expected == SLIPS_INTO)):
+        return expected
+    from py3langid import rank  # takes half a second
+
+    scores = {code: score for code, score in rank(" ".join(keys)) if code in languages}
+    best = max(scores, key=scores.__getitem__, default=expected)
+    if expected in scores and scores[best] - scores[expected] < _MARGIN:
+        return expected
+    return best
+
+
+def main_language(words: Sequence[Word]) -> str | None:
+    """The one that is spoken longest."""
+    seconds: Counter[str | None] = Counter()
+    for word in words:
+        seconds[word.language] += round(1000 * ((word.end or 0) - (word.start or 0)))
+    return max(seconds, key=seconds.__getitem__, default=None)
