@@ -135,7 +135,7 @@ def _recognized(recording: "Recording", settings: Settings) -> Transcript:
     from earmark.audio.jingles import find_jingles, speechless
     from earmark.audio.pitch import recording_contours
     from earmark.audio.vad import speech_probabilities
-    from earmark.recognition import load_recognizer, recognize
+    from earmark.recognition import preload, recognize
     from earmark.speakers.diarization import choose_diarizer
 
     sound, recognition = settings.sound, settings.recognition
@@ -143,7 +143,7 @@ def _recognized(recording: "Recording", settings: Settings) -> Transcript:
         choose_diarizer(recording, speakers=sound.speakers or "auto", speaker_model=sound.speaker_model)
     samples = read_jingles(sound.jingle)  # a bad one must not wait for a model's download
     with meanwhile(partial(find_jingles, recording, samples)) as finding:
-        load_recognizer(recognition.model)
+        preload(recognition.model, settings.language)
         speech_probabilities(recording)
     jingles = finding.result()
     skip = speechless(recording, jingles, samples)
@@ -179,6 +179,10 @@ def _with_recording(transcript: Transcript, recording: "Recording", settings: Se
     elif words and (words[-1].start or 0) > recording.duration + _OVERRUN:
         ending = f"{recording.name} ends at {recording.duration:.0f} s"
         raise InputError(f"{ending}, before the words do: is it the right recording?")
+    elif settings.input.listen:
+        from earmark.recognition import listen_to
+
+        transcript = listen_to(_with_language(transcript), recording, model=settings.recognition.model)
     return transcript.with_recording(recording)
 
 

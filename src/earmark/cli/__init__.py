@@ -26,6 +26,7 @@ COMMANDS = {  # each is imported only when it is run
     "live": ("live", "Caption a stream of words or audio."),
     "serve": ("serve", "Start the web page and the HTTP API."),
     "index": ("index", "Index an archive as the summariser's external collection."),
+    "models": ("models", "List the models on this machine, fetch them for working offline, or remove them."),
     "train": ("train", "Train a punctuator on your own texts or recordings."),
     "score": ("score", "Compare a transcript or a summary with a reference."),
     "prosody": ("prosody", "Write each word's timing and prosodic features as a table."),

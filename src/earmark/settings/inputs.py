@@ -32,6 +32,7 @@ class InputSettings(Group):
     HEADING = "Input"
 
     audio: Path | None = option(None, "The recording that belongs to a transcript.")
+    listen: bool = option(False, "With --audio: recognise the recording too, and weigh its marks as evidence.")
     rttm: Path | None = option(None, "The speaker turns that belong to a transcript.")
     recording: str | None = option(None, "Which recording to read from a file that holds several.")
     rename: Sequence[str] = option(
@@ -40,6 +41,11 @@ class InputSettings(Group):
     text: Path | None = option(
         None, "What is said in the recording: align this text instead of recognising.", heading="Recordings"
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.listen and not self.audio:
+            raise OptionError("--listen needs the recording: name it with --audio")
 
     @property
     def names(self) -> dict[str, str]:
