@@ -14,7 +14,9 @@ def write_media(path, *tracks, codec="pcm_s16le", languages=(), lost=lambda time
         video = container.add_stream("mpeg4", rate=5, width=16, height=16) if picture else None
         tracks = [np.atleast_2d(track.T).T for track in tracks]
         layouts = [{1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}[track.shape[1]] for track in tracks]
-        streams = [container.add_stream(codec, rate=RATE, layout=layout) for layout in layouts]
+        # At its default bit rate, which is too high for 16 kHz, the newest AAC encoder never finishes.
+        settings = {"b": "32k"} if codec == "aac" else {}
+        streams = [container.add_stream(codec, RATE, settings, layout=layout) for layout in layouts]
         for stream, language in zip(streams, languages, strict=False):
             stream.metadata["language"] = language
         if video:

@@ -8,7 +8,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import Any, BinaryIO, TypeVar, cast
+from typing import BinaryIO, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,6 @@ from earmark.audio.tracks import LEVEL_STEP, Levels, asked_tracks, choose_tracks
 from earmark.audio.truncation import is_cut_short
 from earmark.errors import InputError, OutputError
 from earmark.transcript import Transcript
-
-__all__ = ["RATE", "Recording", "Samples", "open_media", "open_recording", "recording_of", "stream_blocks"]
 
 RATE = 16000
 MAX_HOURS = 24
@@ -213,10 +211,6 @@ def stream_blocks(source: str | PathLike[str] | BinaryIO, track: int | str | Non
         yield from map(_floats, reader.blocks(RATE, 0.1))
         if reader.damaged:
             log.warning(_DAMAGED, name)
-
-
-def timed_frames(container: Any, name: str) -> Iterator[tuple[float, Any]]:
-    return Track(container, container.streams.best("audio"), name).timed_frames()
 
 
 def _floats(block: NDArray[np.int16]) -> Samples:
