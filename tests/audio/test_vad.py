@@ -44,7 +44,7 @@ def test_windows_hold_all_speech_once_and_nothing_skipped(stretches, start, leng
     speech = np.array([loud for loud, steps in stretches for _ in range(steps)], np.float32)
     skip = Span(start, start + length)
     covered = np.zeros(len(speech), int)
-    for window in pack(speech, [skip]):
+    for window in pack(speech, Span(0, 9999), 29.5, [skip]):
         assert 0 < sum(piece.end - piece.start for piece in window.pieces) < 30
         for piece in window.pieces:
             covered[steps_of(piece)] += 1
@@ -56,4 +56,4 @@ def test_windows_hold_all_speech_once_and_nothing_skipped(stretches, start, leng
 def test_a_window_ends_in_a_pause():
     speech = np.ones(round(50 / STEP), np.float32)
     speech[steps_of(Span(25, 25.3))] = 0
-    assert 25 < pack(speech)[0].pieces[-1].end < 25.3
+    assert 25 < pack(speech, Span(0, 50), 29.5)[0].pieces[-1].end < 25.3
