@@ -1,6 +1,6 @@
-"""Time stamps, written and read."""
+"""Time stamps and timecodes, written and read."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 LATEST = 10_000 * 3600.0  # seconds
 CLOCK = r"(?:\d+:)?\d+:\d+(?:[.,]\d+)?"
@@ -27,6 +27,8 @@ def read_time(value: Any, per_second: float = 1) -> float:
             seconds = 0.0
             for part in value.replace(",", ".").split(":", 2):
                 seconds = seconds * 60 + float(part)
+            if value.lstrip().startswith("-"):  # before the recording's start; "-00" has lost its sign
+                seconds = 0.0
         else:
             seconds = float(value[:-1]) if value[-1:] == "s" else float(value.replace(",", ".")) / per_second
     except (TypeError, ValueError):
@@ -42,3 +44,41 @@ def optional_time(value: Any, per_second: float = 1) -> float | None:
         rounded: float = round(value * 1000 / per_second) / 1000
         return rounded
     return None if value is None or value != value or value == "" else read_time(value, per_second)
+
+
+def exact_rate(frame_rate: float) -> float:
+    """24000/1001 for 23.976 or 23.98, and likewise for the other rates that NTSC slowed."""
+    slowed = round(frame_rate) * 1000 / 1001
+    return slowed if abs(frame_rate - slowed) < 0.006 else frame_rate
+
+
+class Timebase(NamedTuple):
+    """How SMPTE timecode labels frames. Drop-frame skips labels, never frames, to keep up with the clock."""
+
+    rate: float  # frames a second
+    drop: bool = False
+
+    @property
+    def _dropped(self) -> int:
+        """Labels skipped at the start of each minute but every tenth."""
+        return round(self.rate) // 15 if self.drop else 0
+
+    def seconds(self, hours: int, minutes: int, seconds: int, frames: int) -> float:
+        minutes += 60 * hours
+        labels = (60 * minutes + seconds) * round(self.rate) + frames
+        return (labels - self._dropped * (minutes - minutes // 10)) / self.rate
+
+    def timecode(self, seconds: float) -> tuple[int, int, int, int]:
+        """The hours, minutes, seconds and frames of the nearest frame."""
+        frame = max(0, round(seconds * self.rate))
+        nominal, dropped = round(self.rate), self._dropped
+        short_minute = 60 * nominal - dropped
+        tens, within = divmod(frame, 10 * short_minute + dropped)
+        frame += dropped * (9 * tens + max(0, within - dropped) // short_minute)
+        whole, frames = divmod(frame, nominal)
+        return whole // 3600, whole // 60 % 60, whole % 60, frames
+
+    def stamp(self, seconds: float) -> str:
+        """`10:00:01:12`, or `10:00:01;12` in drop-frame."""
+        hours, minutes, whole, frames = self.timecode(seconds)
+        return f"{hours:02}:{minutes:02}:{whole:02}{';' if self.drop else ':'}{frames:02}"

@@ -2,12 +2,14 @@
 
 import math
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple
 
 from earmark.errors import OptionError
 from earmark.languages import language_for
 from earmark.languages.language import Language
-from earmark.settings.subtitles import SubtitleSettings
+from earmark.settings.subtitles import LimitSettings, SubtitleSettings
+from earmark.transcript import Picture
 
 _UNKNOWN = language_for(None)
 
@@ -28,13 +30,19 @@ class Style:
     max_linger: float = 0.5  # how long a cue may outlast its speech in order to be read
     max_cps: float = 0.0  # characters a second, with spaces
     max_wpm: float = 0.0
-    frame_rate: float = 0.0  # if given, times fall on frames
+    frame_rate: float = 0.0  # if known, times fall on frames
+    precision: float = 0.001  # of the times in the file
+    cuts: tuple[float, ...] = field(default=(), repr=False)  # the picture's shot changes, on frames
+    shot_margin: float = 0.5  # a cue changes with the shot, or at least this far from it
     highlight_words: bool = False
     colours: bool = False
     keep_suspect: bool = False
     language: Language = _UNKNOWN
     dash: str = "-"  # opens each line of a cue with two speakers, unless they have colours
     plain_chinese: bool = False  # a space stands for each comma and full stop
+    half_widths: bool = False  # a Latin letter, a digit or a space counts as half a character
+    capital_labels: bool = False  # ANA: and MUSIC, or else [Ana] and [music]
+    other_script: "Style | None" = field(default=None, repr=False)  # for the other line of a bilingual cue
 
     @property
     def seconds_a_character(self) -> float:
@@ -44,25 +52,81 @@ class Style:
     def seconds_a_word(self) -> float:
         return 60 / self.max_wpm if self.max_wpm else 0.0
 
-    def reading_time(self, characters: int, words: int) -> float:
+    @property
+    def ticks_a_second(self) -> float:
+        """New times are whole frames, or else what the file can hold."""
+        return self.frame_rate or 1 / self.precision
+
+    def reading_time(self, characters: float, words: int) -> float:
         return max(characters * self.seconds_a_character, words * self.seconds_a_word)
 
+    def width(self, text: str) -> float:
+        if not self.half_widths:
+            return width(text)
+        return sum(1 if unicodedata.east_asian_width(c) in "WF" else 0.5 for c in unicodedata.normalize("NFC", text))
 
+
+class _Limits(NamedTuple):
+    """Characters a line, and a second for adults and for children."""
+
+    width: int
+    adults: float
+    children: float
+
+
+class _Guide(NamedTuple):
+    """Netflix's for one language."""
+
+    usual: _Limits = _Limits(42, 17, 13)
+    sdh: _Limits = _Limits(42, 20, 17)
+    half_widths: bool = False
+    min_duration: float = Style.min_duration
+
+
+_CHINESE = _Guide(_Limits(16, 9, 7), _Limits(18, 11, 9))
+_GUIDES = {
+    "en": _Guide(_Limits(42, 20, 17)),
+    "ar": _Guide(_Limits(42, 20, 17), _Limits(42, 23, 20)),
+    "hi": _Guide(_Limits(42, 22, 18), _Limits(42, 25, 20)),
+    "th": _Guide(_Limits(35, 17, 13), _Limits(35, 20, 17)),
+    "zh": _CHINESE,
+    "yue": _CHINESE,
+    "ja": _Guide(_Limits(13, 4, 4), _Limits(16, 7, 7), half_widths=True, min_duration=0.5),
+    "ko": _Guide(_Limits(16, 12, 9), _Limits(16, 14, 11), half_widths=True),
+}
+_SPACED_DASH = frozenset("ar cs es fr hu id it ko ms pl ro ru sk th vi".split())
 _HOUSES = {
     "netflix": Style(max_cps=20, plain_chinese=True),
-    "bbc": Style(max_line_width=37, close_gap=1.0, max_linger=1.5, max_wpm=180, colours=True, dash="– "),
+    "bbc": Style(
+        max_line_width=37, close_gap=1.0, max_linger=1.5, max_wpm=180, colours=True, dash="– ", capital_labels=True
+    ),
 }
+_BBC_CHILDREN_WPM = 160  # the slow end of its range: it gives no figure for children
 _GAP_FRAMES = {"netflix": 2, "bbc": 0}
 _USUAL_FRAME_RATE = 24  # the slowest in common use, so two of its frames are at least two at any other
 _FASTEST_FRAME_RATE = 30  # in common use
-_UNSPACED_WIDTH = 16
+_SCRIPT_EXAMPLES = {True: "zh", False: "en"}  # the other script's limits, by whether this one is spaced
+_CHANGEABLE = [each.name for each in fields(LimitSettings) if hasattr(Style, each.name) and each.name != "frame_rate"]
 
 
-def style_for(language: str | None, settings: SubtitleSettings) -> Style:
-    """A house's limits for the language, with the user's changes."""
-    given = {key: value for key, value in vars(settings).items() if key != "style" and value is not None}
-    house = _in_language(_HOUSES[settings.style], language_for(language))
-    house = replace(house, min_gap=_GAP_FRAMES[settings.style] / (settings.frame_rate or _USUAL_FRAME_RATE))
+def style_for(language: str | None, settings: LimitSettings, picture: Picture | None = None) -> Style:
+    """A house's limits for the language, with the user's changes. The settings' frame rate outranks the picture's."""
+    style = _style(language_for(language), settings, picture)
+    other = _style(language_for(_SCRIPT_EXAMPLES[style.language.spaced]), settings, picture)
+    return replace(style, other_script=other)
+
+
+def _style(language: Language, settings: LimitSettings, picture: Picture | None) -> Style:
+    from earmark.formats.clock import exact_rate
+
+    given = {name: getattr(settings, name) for name in _CHANGEABLE if getattr(settings, name) is not None}
+    frame_rate = exact_rate(settings.frame_rate or (picture.frame_rate if picture else 0))
+    house = replace(
+        _house(language, settings),
+        frame_rate=frame_rate,
+        min_gap=_GAP_FRAMES[settings.style] / (frame_rate or _USUAL_FRAME_RATE),
+        cuts=tuple(round(round(cut * frame_rate) / frame_rate, 3) for cut in picture.cuts) if picture else (),
+    )
     if "max_cps" in given or "max_wpm" in given:
         house = replace(house, max_cps=0, max_wpm=0)
     if _too_small_to_wait(replace(house, **given)):
@@ -71,25 +135,36 @@ def style_for(language: str | None, settings: SubtitleSettings) -> Style:
     chosen = replace(house, **given)
     if chosen.min_duration > chosen.max_duration:
         raise OptionError(f"--min-duration {chosen.min_duration:g} is over --max-duration {chosen.max_duration:g}")
-    # A file does not say its frame rate, so unless told, a check accepts the two frames of any common rate.
-    exact = settings.frame_rate or settings.min_gap is not None
+    # Few files say their frame rate, so unless told, a check accepts the two frames of any common rate.
+    exact = frame_rate or settings.min_gap is not None
     return replace(chosen, least_gap=chosen.min_gap * (1 if exact else _USUAL_FRAME_RATE / _FASTEST_FRAME_RATE))
 
 
-def _in_language(house: Style, language: Language) -> Style:
+def _house(language: Language, settings: LimitSettings) -> Style:
+    """The BBC has no guide for the wide scripts, so they take Netflix's limits there too."""
+    house = _HOUSES[settings.style]
     house = replace(house, language=language, plain_chinese=house.plain_chinese and language.segmented)
-    if not language.spaced:
-        return replace(house, max_line_width=_UNSPACED_WIDTH, max_cps=language.subtitle_cps or 0, max_wpm=0)
-    if house.max_cps and language.subtitle_cps:
-        return replace(house, max_cps=language.subtitle_cps)
-    return house
+    guide = _GUIDES.get(language.code, _Guide())
+    if house.max_wpm and language.spaced and not guide.half_widths:
+        return replace(house, max_wpm=_BBC_CHILDREN_WPM) if settings.children else house
+    limits = guide.sdh if isinstance(settings, SubtitleSettings) and settings.sdh else guide.usual
+    return replace(
+        house,
+        max_line_width=limits.width,
+        max_cps=limits.children if settings.children else limits.adults,
+        max_wpm=0,
+        min_duration=guide.min_duration,
+        half_widths=guide.half_widths,
+        dash=house.dash.strip() + " " if language.code in _SPACED_DASH else house.dash,
+    )
 
 
 def _too_small_to_wait(style: Style) -> bool:
     """Whether a full cue is said in under the shortest time, so that holding each would fall behind the speech."""
     characters = style.max_line_width * style.max_line_count
     words = style.max_words_per_line * style.max_line_count
-    return characters < (24 if style.language.spaced else 7) or 0 < words < 4
+    is_wide = style.half_widths or not style.language.spaced
+    return characters < (7 if is_wide else 24) or 0 < words < 4
 
 
 def width(text: str) -> int:

@@ -140,10 +140,12 @@ def test_cues_keep_their_lines(tmp_path):
 
 
 def test_segments_become_cues_with_their_times():
-    content = srt_of("When the ferry reached the harbour, they all went ashore.", "- Who?\n- Me.")
-    assert (
-        render_transcript(read(content), "srt") == content.replace("reached the harbour", "reached the\nharbour") + "\n"
-    )
+    segments = [
+        {"start": 1, "end": 1.9, "text": "When the ferry reached the harbour, they all went ashore."},
+        {"start": 2, "end": 2.9, "text": "- Who? - Me."},
+    ]
+    expected = srt_of("When the ferry reached the\nharbour, they all went ashore.", "- Who?\n- Me.")
+    assert render_transcript(read({"segments": segments}), "srt") == expected + "\n"
 
 
 WORDS = timed([("Hi", 0.9, 1.2, "A"), ("you", 1.5, 2, "A"), ("Yes", 2, 2.5, "B")]).words
@@ -158,7 +160,7 @@ CUE = Cue(1, 3, (WORDS[:2], WORDS[2:]))
         ("srt", {"colours": True}, '\nHi you\n<font color="#FFFF00">Yes</font>\n'),
         ("vtt", {"colours": True}, "<v A>Hi you</v>\n<v B><c.yellow>Yes</c></v>"),
         ("ass", {"colours": True}, ",Hi you\\N{\\c&H00FFFF&}Yes\n"),
-        ("ttml", {"colours": True}, 'tts:color="#FFFF00">Yes<'),
+        ("ttml", {"colours": True}, 'xml:id="text2" tts:color="#FFFF00"'),
         ("vtt", {"highlight": True}, "<v A><c>Hi</c> <00:00:01.500><c>you</c></v>\n<v B><00:00:02.000><c>Yes</c>"),
         ("ass", {"highlight": True}, ",{\\k20}Hi {\\k30}{\\k50}you\\N{\\k50}Yes\n"),
     ],

@@ -1,14 +1,31 @@
 """Advanced SubStation Alpha, and SubStation Alpha before it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from earmark.errors import InputError
 from earmark.formats.assembly import label
-from earmark.formats.captions.cues import COLOURS, JOINER, Caption, Captions, Look, split_lines
+from earmark.formats.captions.cues import Caption, Captions
+from earmark.formats.captions.display import Look, pieces, place_in, point_of, setting_of, sheet_of, untouched_markup
+from earmark.formats.captions.markup import (
+    JOINER,
+    PLAIN,
+    SWITCHES,
+    Line,
+    Run,
+    anchor_in,
+    old_anchor,
+    overridden,
+    place_of,
+    split_lines,
+    swapped,
+    text_of,
+)
 from earmark.formats.clock import read_time
-from earmark.transcript import Cue
-from earmark.words.repair import Token
+from earmark.transcript import Cue, Face, Place, Sheet
 
 _FIELDS = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 _HEADER = f"""\
@@ -28,11 +45,69 @@ Style: Default,Arial,60,&H00FFFFFF,&H009E9E9E,&H00000000,&H80000000,0,0,0,0,100,
 [Events]
 Format: {_FIELDS}
 """
+_USUAL_VALUES = {"layer": "0", "marked": "Marked=0", "marginl": "0", "marginr": "0", "marginv": "0"}
+_TIMES = ("start", "end")
+_EVENTS = re.compile(r"^[ \t]*\[Events\][ \t]*$(.*?)(?=^\[|\Z)", re.I | re.M | re.S)
 _OVERRIDE = re.compile(r"(?<!\\)\{([^{}]*)\}")
 _TIMING = re.compile(r"\\(?:(?:k[fo]?|K)(\d+)|p(\d))")  # karaoke, and drawing switched on or off
+_POINT = re.compile(r"\\(?:pos|move)\(\s*(-?\d+(?:\.\d*)?)\s*,\s*(-?\d+(?:\.\d*)?)")
+_LEADING = re.compile(r"(?:\{\\[^{}\n]*\})*")
+_KARAOKE = re.compile(r"\\(?:k[fo]?|K)\d+")
+_SIGN_NAME = re.compile(r"(?<![a-z])(?:signs?|typeset\w*|titles?|on.?screen|ts)(?![a-z])|屏幕|标题|注释", re.I)
 _ESCAPE = re.compile(r"\\([Nnh{}])")
 _MEANINGS = {"N": "\n", "n": "\n", "h": " ", "{": "{", "}": "}"}
 _ESCAPES = str.maketrans({"\\": "\\" + JOINER, "{": "\\{", "}": "\\}"})
+
+Event = dict[str, str]  # by the names of its fields, in lower case
+
+
+class _Style(NamedTuple):
+    face: Face = PLAIN  # without its colour, which is the file's own look and no emphasis
+    anchor: int = Place().anchor
+
+
+class _Script:
+    """What a file says before its events."""
+
+    def __init__(self, text: str) -> None:
+        events = _EVENTS.search(text)
+        if not events:
+            raise InputError("is ASS that is cut short: it has no [Events]")
+        self.opening, self.events, self.closing = text[: events.start(1)], events[1], text[events.end(1) :]
+        self.names = _format(self.events) or _FIELDS.lower().split(", ")
+        self.styles = dict(_styles(self.opening))
+        width, height = (re.search(rf"^PlayRes{axis}: *([1-9]\d{{0,5}})", self.opening, re.M) for axis in "XY")
+        self.height = int(height[1]) if height else int(width[1]) * 3 / 4 if width else 288  # as libass assumes
+        self.width = int(width[1]) if width else self.height * 4 / 3
+
+    def event(self, values: str) -> Event | None:
+        parts = values.split(",", len(self.names) - 1)
+        return dict(zip(self.names, parts, strict=True)) if len(parts) == len(self.names) else None
+
+    def style(self, event: Event) -> _Style:
+        return self.styles.get(event.get("style", "").strip(" *"), _Style())
+
+    def place(self, markup: str, style: _Style) -> Place | None:
+        anchor = anchor_in(markup) or style.anchor
+        if point := _POINT.search(markup):
+            return place_of(anchor, float(point[1]) / self.width, float(point[2]) / self.height)
+        return None if anchor == Place().anchor else Place(anchor)
+
+
+def _format(section: str) -> list[str]:
+    found = re.search(r"^[ \t]*Format:(.*)", section, re.M)
+    return [name.strip().lower() for name in found[1].split(",")] if found else []
+
+
+def _styles(opening: str) -> Iterator[tuple[str, _Style]]:
+    names = _format(opening)
+    is_old = "[v4 styles]" in opening.lower()
+    for values in re.findall(r"^[ \t]*Style:(.*)", opening, re.M):
+        style = dict(zip(names, map(str.strip, values.split(",")), strict=False))
+        italic, bold, underline = (style.get(name, "0") != "0" for name in SWITCHES.values())
+        alignment = int(style["alignment"]) if re.fullmatch(r"[1-9]|1[01]", style.get("alignment", "")) else 2
+        anchor = old_anchor(alignment) if is_old or alignment > 9 else alignment
+        yield style.get("name", ""), _Style(Face(italic, bold, underline), anchor)
 
 
 def claims(head: str) -> bool:
@@ -40,42 +115,64 @@ def claims(head: str) -> bool:
 
 
 def read(text: str) -> Captions:
-    _, *events = re.split(r"(?im)^[ \t]*\[Events\]", text, maxsplit=1)
-    if not events:
-        raise InputError("is ASS that is cut short: it has no [Events]")
-    names = _FIELDS.lower().split(", ")
-    cues: dict[tuple[float, float, str], Caption] = {}  # an effect repeats its line on several layers
-    for line in events[0].split("\n"):
-        kind, _, rest = line.strip().partition(":")
-        if kind == "Format":
-            names = [name.strip().lower() for name in rest.split(",")]
-        elif kind == "Dialogue":
-            values = rest.split(",", len(names) - 1)
-            if len(values) < len(names):
-                raise InputError(f"has a line that is cut short: {line!r:.60}")
-            event = dict(zip(names, values, strict=True))
-            start, end = read_time(event["start"]), read_time(event["end"])
-            tokens = list(_tokens(event["text"], start, label(event.get("name", event.get("actor")))))
-            cues.setdefault((start, end, "".join(t.text for t in tokens)), Caption(start, end, split_lines(tokens)))
-    return Captions(sorted(cues.values(), key=lambda cue: cue.start))  # events may stand in any order
+    """Comments, drawings and an effect's copies of a line stay in the sheet's header, for writing ASS again."""
+    script = _Script(text)
+    cues: list[Caption] = []
+    others: list[str] = []
+    layers: dict[tuple[object, ...], str] = {}
+    for line in filter(None, map(str.strip, script.events.split("\n"))):
+        kind, _, values = line.partition(":")
+        if kind != "Dialogue":
+            others.append(line)
+            continue
+        event = script.event(values.lstrip())
+        if event is None:
+            raise InputError(f"has a line that is cut short: {line!r:.60}")
+        cue = _caption(event, script)
+        # The same words at the same time are two people's, unless they are one's on another layer or in one place.
+        key = (cue.start, cue.end, _name(event), cue.place and cue.place.anchor, *map(text_of, cue.lines))
+        layer = event.get("layer", "")
+        is_copy = key in layers and (layers[key] != layer or bool(cue.place or _name(event)))
+        layers.setdefault(key, layer)
+        if cue.lines and not is_copy:
+            cues.append(cue)
+        else:
+            others.append(line)
+    header = "\n".join([script.opening, *others, "\n" + script.closing if script.closing else ""])
+    cues.sort(key=lambda cue: cue.start)  # events may stand in any order
+    return Captions(cues, Sheet("ass", "" if header == _HEADER else header))
 
 
-def _tokens(text: str, clock: float, speaker: str | None) -> Iterator[Token]:
+def _name(event: Event) -> str | None:
+    return label(event.get("name", event.get("actor")))
+
+
+def _caption(event: Event, script: _Script) -> Caption:
+    start, end, text = read_time(event["start"]), read_time(event["end"]), event["text"]
+    style = script.style(event)
+    is_sign = bool(_SIGN_NAME.search(event.get("style", "")) or _SIGN_NAME.fullmatch(_name(event) or ""))
+    lines = _lines(text, start, None if is_sign else _name(event), style.face)
+    fields = ",".join("" if name in (*_TIMES, "text") else value for name, value in event.items())
+    markup = text if "{" in text or "\\" in text.replace("\\N", "") else ""
+    return Caption(start, end, lines, script.place(text, style), markup, fields, is_sign)
+
+
+def _lines(text: str, clock: float = 0, speaker: str | None = None, base: Face = PLAIN) -> list[Line]:
     """Karaoke tags time the text after them, in hundredths of a second; drawings are not text."""
     opening, *parts = _OVERRIDE.split(text)
-    shown, start, end, drawing = opening, None, None, False
+    runs = [Run(_plain(opening), None, None, speaker, base)]
+    start, end, face, drawing = None, None, base, False
     for tags, following in zip(parts[::2], parts[1::2], strict=True):
         for length, scale in _TIMING.findall(tags):
             if scale:
                 drawing = scale != "0"
-                continue
-            if shown:
-                yield Token(_plain(shown), start, end, speaker)
-            shown, start = "", clock
-            clock = end = read_time(clock + int(length) / 100)
-        if not drawing:
-            shown += following
-    yield Token(_plain(shown), start, end, speaker)
+            else:
+                start = clock
+                clock = end = read_time(clock + int(length) / 100)
+        face = overridden(face, tags, base)
+        if following and not drawing:
+            runs.append(Run(_plain(following), start, end, speaker, face))
+    return split_lines(run for run in runs if run.text)
 
 
 def _plain(text: str) -> str:
@@ -83,30 +180,92 @@ def _plain(text: str) -> str:
 
 
 def write(cues: Sequence[Cue], look: Look) -> str:
-    return _HEADER + "".join([_event(cue, look) for cue in cues])
+    """Cues that were read from ASS keep their file's styles, and their own layers, margins and effects."""
+    sheet = sheet_of(cues)
+    script = _Script(sheet.header if sheet and sheet.format == "ass" and sheet.header else _HEADER)
+    events = [*_other_events(script, cues), *(_event(cue, look, script) for cue in cues)]
+    return "\n".join([script.opening, *events, "\n" + script.closing if script.closing else ""])
 
 
-def _event(cue: Cue, look: Look) -> str:
+def _other_events(script: _Script, cues: Sequence[Cue]) -> Iterator[str]:
+    """Each moves as far as the cue before it has."""
+    shifts = {setting.start: cue.start - setting.start for cue in reversed(cues) if (setting := setting_of(cue))}
+    starts = sorted(shifts)
+    for line in filter(None, script.events.split("\n")):
+        kind, _, values = line.partition(":")
+        event = script.event(values.lstrip()) if kind in ("Dialogue", "Comment") else None
+        if not event or not starts or not all(re.fullmatch(r"\d:\d+:\d+\.\d+", event.get(t, "")) for t in _TIMES):
+            yield line
+            continue
+        shift = shifts[starts[max(0, bisect_right(starts, read_time(event["start"])) - 1)]]
+        event |= {name: _stamp(read_time(event[name]) + shift) for name in _TIMES}
+        yield f"{kind}: {','.join(event.values())}"
+
+
+def _event(cue: Cue, look: Look, script: _Script) -> str:
+    setting = setting_of(cue)
+    event = script.event(setting.fields) if setting and setting.sheet.format == "ass" else None
+    if event is None:
+        usual = _USUAL_VALUES | {"style": next(iter(script.styles), "Default")}
+        event = {name: usual.get(name, "") for name in script.names}
     speakers = {word.speaker for line in cue.lines for word in line}
-    name = (label(speakers.pop()) or "").replace(",", ";") if len(speakers) == 1 else ""
+    if speakers != {None}:
+        name = (label(speakers.pop()) or "").replace(",", ";") if len(speakers) == 1 else ""
+        event["actor" if "actor" in event else "name"] = name
+    style = script.style(event)
+    text = untouched_markup(cue, look, "ass", partial(_lines, base=style.face)) or _text(cue, look, script, style)
+    event |= {"start": _stamp(cue.start), "end": _stamp(cue.end), "text": text}
+    return "Dialogue: " + ",".join([event[name] for name in script.names])
+
+
+def _text(cue: Cue, look: Look, script: _Script, style: _Style) -> str:
+    opening = _opening_tags(cue, script, style)
+    face = overridden(style.face, opening, style.face)
     clock, end = round(cue.start * 100), round(cue.end * 100)
-    times = f"{_stamp(clock)},{_stamp(end)}"
-    text, colour = "", "white"
+    lines = []
     for line in cue.lines:
-        for i, word in enumerate(line):
-            text += " " * word.space if i else "\\N" * bool(text)
-            if look.colours and look.colours[word.speaker] != colour:
-                colour = look.colours[word.speaker]
-                text += f"{{\\c&H{bytes.fromhex(COLOURS[colour])[::-1].hex().upper()}&}}"
-            if look.highlight and word.start is not None and word.end is not None:
-                start = min(max(round(word.start * 100), clock), end)
-                stop = min(max(round(word.end * 100), start), end)
+        text = ""
+        for piece in pieces(line, look):
+            text += " " * piece.space + _change(face, piece.face)
+            face = piece.face
+            if piece.word and piece.word.start is not None and piece.word.end is not None:
+                start = min(max(round(piece.word.start * 100), clock), end)
+                stop = min(max(round(piece.word.end * 100), start), end)
                 text += f"{{\\k{start - clock}}}" * (start > clock) + f"{{\\k{stop - start}}}"
                 clock = stop
-            text += word.written.translate(_ESCAPES)
-    return f"Dialogue: 0,{times},Default,{name},0,0,0,,{text}\n"
+            text += piece.text.translate(_ESCAPES)
+        lines.append(text)
+    return opening + "\\N".join(lines)
 
 
-def _stamp(hundredths: int) -> str:
-    seconds, rest = divmod(max(hundredths, 0), 100)
-    return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}.{rest:02}"
+def _opening_tags(cue: Cue, script: _Script, style: _Style) -> str:
+    """The overrides that opened the cue in its own file, or else those that put it in its place."""
+    setting, place = setting_of(cue), place_in(cue)
+    if setting and setting.sheet.format == "ass":
+        leading = _LEADING.match(setting.markup)
+        kept = _KARAOKE.sub("", leading[0] if leading else "").replace("{}", "")
+        if script.place(kept, style) == setting.place and not _TIMING.search(kept):
+            return kept
+    tags = "" if place.anchor == style.anchor else f"\\an{place.anchor}"
+    if place.x is not None or place.y is not None:
+        x, y = point_of(place)
+        tags += f"\\pos({x * script.width:.0f},{y * script.height:.0f})"
+    return f"{{{tags}}}" if tags else ""
+
+
+def _change(before: Face, after: Face) -> str:
+    if before == after:
+        return ""
+    tags = [
+        f"\\{tag}{getattr(after, name):d}"
+        for tag, name in SWITCHES.items()
+        if getattr(before, name) != getattr(after, name)
+    ]
+    if before.colour != after.colour:
+        tags.append(f"\\c&H{swapped(after.colour or 'FFFFFF')}&")
+    return f"{{{''.join(tags)}}}"
+
+
+def _stamp(seconds: float) -> str:
+    whole, hundredths = divmod(max(round(seconds * 100), 0), 100)
+    return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}.{hundredths:02}"

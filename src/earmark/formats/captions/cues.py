@@ -1,135 +1,213 @@
-"""What the subtitle formats share: from a file's captions to a transcript, and from a transcript to cues."""
+"""What the subtitle readers share: from a file's captions to words that remember how they were shown."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import accumulate, groupby, pairwise
-from math import ceil
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from earmark.formats.assembly import Utterance, assemble, said, space_between
+from earmark.formats.captions.display import Look, segment_cues, speaker_colours  # noqa: F401
+from earmark.formats.captions.markup import PLAIN, Line, text_of
 from earmark.formats.labels import split_labels
-from earmark.languages.tokens import is_unspaced
-from earmark.transcript import Cue, Transcript, Word
-from earmark.words.repair import Token
+from earmark.languages import detect_language
+from earmark.languages.tokens import is_unspaced, word_key
+from earmark.transcript import Cue, Face, Layout, Place, Setting, Sheet, Transcript, Word
+from earmark.words.repair import Token, estimate_times
 
-JOINER = "\u2060"  # invisible; it keeps signs from being read as markup where a format has no escapes
-COLOURS = {"white": "FFFFFF", "yellow": "FFFF00", "cyan": "00FFFF", "lime": "00FF00"}  # the BBC's, in its order
-LINE_WIDTH = 42
 _HOLD = 0.05  # seconds; YouTube repeats each line in a cue of 10 ms before it scrolls
-
-Line = list[Token]  # stretches of text, each with the time and the voice that the markup gives it
+_SIGN_SPEED = 6  # characters a second; speech is not subtitled more slowly for long
+_ENOUGH_WORDS = 60  # to tell a language by
 
 
 class Caption(NamedTuple):
-    """A cue as read, without its markup."""
+    """A cue as read. The fields after `lines` are those of `Setting`."""
 
     start: float
     end: float
     lines: list[Line]
+    place: Place | None = None
+    markup: str = ""
+    fields: str = ""
+    sign: bool = False  # the file says that it is text in the picture
 
 
 class Captions(NamedTuple):
     cues: list[Caption]
-    language: str | None = None
-
-
-class Look(NamedTuple):
-    """How cues are to be shown."""
-
-    language: str | None = None
-    highlight: bool = False
-    colours: dict[str | None, str] | None = None  # by speaker
-
-
-def text_of(line: Line) -> str:
-    return " ".join("".join([token.text for token in line]).split())
-
-
-def split_lines(tokens: Iterable[Token]) -> list[Line]:
-    """Tokens parted at their line feeds, without the lines that show nothing."""
-    lines: list[Line] = [[]]
-    for token in tokens:
-        if JOINER in token.text:
-            token = token._replace(text=token.text.replace(JOINER, ""))
-        if "\n" not in token.text:
-            lines[-1].append(token)
-            continue
-        first, *rest = token.text.split("\n")
-        lines[-1].append(Token(first, *token[1:]))
-        lines += [[Token(text, speaker=token.speaker) if first.strip() else Token(text, *token[1:])] for text in rest]
-    return [line for line in lines if any(token.text.strip() for token in line)]
+    sheet: Sheet
 
 
 def to_cues(captions: Captions) -> list[Cue]:
     """The cues with their lines as the file shows them."""
     cues = []
-    for start, end, lines in captions.cues:
-        rows = [said(text_of(line), speaker=next(t.speaker for t in line if t.text.strip())).words for line in lines]
-        words = assemble([Utterance([word for row in rows for word in row], start, end)]).words
+    for caption, setting, is_sign in _set(captions):
+        rows = _rows(caption, setting, is_sign)
+        timed = estimate_times([word for row in rows for word in row], caption.start, max(caption.start, caption.end))
         edges = pairwise(accumulate(map(len, rows), initial=0))
-        cues.append(Cue(start, end, tuple(words[a:b] for a, b in edges)))
+        cues.append(Cue(caption.start, caption.end, tuple(tuple(timed[first:stop]) for first, stop in edges)))
     return cues
 
 
 def to_transcript(captions: Captions) -> Transcript:
     """Each cue is a segment. Lines that only scroll by again, and speakers' names, are taken out of the text."""
-    cues = _unrolled(captions.cues)
-    voiced = any(token.speaker for cue in cues for line in cue.lines for token in line)
-    labels = split_labels([text_of(cue.lines[0]) if cue.lines and not voiced else "" for cue in cues])
+    unrolled = _unrolled(captions.cues)
+    cues = _set(captions) if unrolled is None else [(cue, None, False) for cue in unrolled]
+    voiced = any(run.speaker for cue in captions.cues for line in cue.lines for run in line)
+    labels = split_labels([text_of(cue.lines[0]) if cue.lines and not voiced else "" for cue, _, _ in cues])
     names = {name for name, _ in labels if name}
-    utterances = [
-        _utterance(_named(cue, *found, names) if found[0] else cue) for cue, found in zip(cues, labels, strict=True)
-    ]
-    return assemble(utterances, captions.language)
+    utterances = []
+    for (cue, setting, is_sign), (name, rest) in zip(cues, labels, strict=True):
+        prefixes: Sequence[str] = ()
+        if name:
+            cue, prefixes = _named(cue, name, rest, names)
+        words = [word for row in _rows(cue, setting, is_sign, prefixes) for word in row]
+        utterances.append(Utterance(words, cue.start, cue.end))
+    return assemble(utterances, captions.sheet.language or None)
 
 
-def _named(cue: Caption, speaker: str | None, rest: str, names: set[str]) -> Caption:
-    """The cue with the names that open its lines turned into speakers."""
-    lines = [_ending(cue.lines[0], rest, speaker)]
-    for line in cue.lines[1:]:
-        name, _, rest = text_of(line).partition(": ")
-        speaker, rest = (name, rest) if rest and name in names else (speaker, text_of(line))
+def _set(captions: Captions) -> list[tuple[Caption, Setting | None, bool]]:
+    """Each caption with its setting, and whether it is a sign."""
+    cues, sheet = captions
+    found: list[tuple[Caption, Setting | None, bool]] = []
+    for number, (cue, paired, is_sign) in enumerate(zip(cues, _pairs(cues), _signs(captions), strict=True), 1):
+        setting = Setting(number, cue.start, cue.end, sheet, cue.place, cue.markup, cue.fields, paired)
+        found.append((cue, setting, is_sign))
+    return found
+
+
+def _signs(captions: Captions) -> list[bool]:
+    """A sign is called one, or else stays far too long for speech while whole cues of dialogue come and go."""
+    dialogue = sorted((cue.start, cue.end) for cue in captions.cues if cue.place is None)
+
+    def outlasts_dialogue(cue: Caption) -> bool:
+        # Elsewhere than in ASS, a cue in the usual place that does so has a mistyped end.
+        needed = 1 if cue.place else 2 if captions.sheet.format == "ass" else 0
+        if not needed:
+            return False
+        first = bisect_left(dialogue, (cue.start, 0.0))
+        inside = sum(end < cue.end for _, end in dialogue[first : first + needed + 1])
+        characters = sum(len(run.text) for line in cue.lines for run in line)
+        return inside >= needed and characters < _SIGN_SPEED * (cue.end - cue.start)
+
+    return [cue.sign or outlasts_dialogue(cue) for cue in captions.cues]
+
+
+def _pairs(cues: Sequence[Caption]) -> list[bool]:
+    """Which cues say the same in two languages, on lines of their own."""
+    texts = [[text_of(line) for line in cue.lines] if len(cue.lines) > 1 else [] for cue in cues]
+    spaced_words = [_spaced_words_beside_unspaced(lines) for lines in texts]
+    if any(spaced_words):
+        # In a Chinese file, a line of one or two Latin words is more likely a name.
+        least = 1 if sum(map(bool, spaced_words)) > len(cues) / 2 else 3
+        return [count >= least for count in spaced_words]
+    doubles = [lines for lines in texts if len(lines) == 2]
+    if len(doubles) < 0.8 * len(cues):
+        return [False] * len(cues)
+    top, bottom = ([word_key(word) for lines in doubles[:200] for word in lines[row].split()] for row in (0, 1))
+    differ = min(len(top), len(bottom)) >= _ENOUGH_WORDS and detect_language(top) != detect_language(bottom)
+    return [differ and bool(lines) for lines in texts]
+
+
+def _spaced_words_beside_unspaced(lines: list[str]) -> int:
+    spaced = [line for line in lines if line.isascii() or not any(map(is_unspaced, line))]
+    if len(spaced) == len(lines):
+        return 0
+    return sum(any(map(str.isalpha, word)) for line in spaced for word in line.split())
+
+
+def _rows(cue: Caption, setting: Setting | None, is_sign: bool, prefixes: Sequence[str] = ()) -> list[list[Word]]:
+    """Each line's words. Lines are cut into words apart, so that a dash or a note stays on its own."""
+    rows: list[list[Word]] = []
+    is_timed = any(run.start is not None for line in cue.lines for run in line)
+    for number, line in enumerate(cue.lines):
+        words = _words(line, cue.start if is_timed and not number else None)
+        if not words:
+            continue
+        if rows and not space_between(rows[-1][-1].written, words[0].written):
+            words[0] = words[0]._replace(space=False)
+        if setting:
+            words = _laid_out(words, line, Layout(setting, number), prefixes[number] if prefixes else "")
+        rows.append([word._replace(tag="sign") for word in words] if is_sign else words)
+    return rows
+
+
+def _words(line: Line, start: float | None) -> list[Word]:
+    """`start` is the time of the first word, if the markup times only those after it."""
+    if len(line) == 1 and line[0].start is None and start is None:
+        return said(line[0].text, speaker=line[0].speaker).words
+    tokens = [Token("".join(run.text for run in runs), *key) for key, runs in groupby(line, lambda run: run[1:4])]
+    text = "".join([token.text for token in tokens])
+    shown = [token for token in tokens if token.text.strip()]
+    if not shown:
+        return []
+    if start is not None and shown[0].start is None:
+        tokens[tokens.index(shown[0])] = shown[0]._replace(start=start)
+    elif all(token.start is None and token.speaker == shown[0].speaker for token in shown):
+        return said(text, speaker=shown[0].speaker).words
+    return said(text, tokens=tokens).words
+
+
+def _laid_out(words: list[Word], line: Line, layout: Layout, prefix: str) -> list[Word]:
+    faces = {run.face for run in line if run.text.strip()}
+    if len(faces) > 1:
+        layouts = [layout._replace(faces=found) for found in _faces_by_word(words, line)]
+    else:
+        face = faces.pop()
+        layouts = [layout if face == PLAIN else layout._replace(faces=((0, face),))] * len(words)
+    if prefix:
+        layouts[0] = layouts[0]._replace(label=prefix)
+    return [word._replace(layout=own) for word, own in zip(words, layouts, strict=True)]
+
+
+def _faces_by_word(words: Sequence[Word], line: Line) -> list[tuple[tuple[int, Face], ...]]:
+    """For a line whose face changes, even inside a word. The words hold the line's characters, but for its spaces."""
+    faces = iter([run.face for run in line for character in run.text if not character.isspace()])
+    found = []
+    for word in words:
+        changes: list[tuple[int, Face]] = []
+        for offset, character in enumerate(word.written, -len(word.lead)):
+            face = None if character.isspace() else next(faces, PLAIN)
+            if face and not (changes and changes[-1][1] == face):
+                changes.append((offset if changes else 0, face))
+        found.append(() if changes == [(0, PLAIN)] else tuple(changes))
+    return found
+
+
+def _named(cue: Caption, speaker: str, rest: str, names: set[str]) -> tuple[Caption, list[str]]:
+    """The cue with the names that open its lines turned into speakers, and what was taken off each line."""
+    lines, prefixes = [], []
+    for number, line in enumerate(cue.lines):
+        text = text_of(line)
+        if number:
+            name, _, rest = text.partition(": ")
+            speaker, rest = (name, rest) if rest and name in names else (speaker, text)
         lines.append(_ending(line, rest, speaker))
-    return cue._replace(lines=lines)
+        prefixes.append(text.removesuffix(rest))
+    if len(lines) > 1 and not text_of(lines[0]):  # a name on a line of its own
+        prefixes[1] = f"{prefixes[0]}\n{prefixes[1]}"
+    return cue._replace(lines=lines), prefixes
 
 
 def _ending(line: Line, rest: str, speaker: str | None) -> Line:
     """The line from `rest` on, as the speaker's."""
     excess = len("".join(text_of(line).split())) - len("".join(rest.split()))
     kept = []
-    for token in line:
-        text = token.text
+    for run in line:
+        text = run.text
         while excess and text:
-            excess, text = excess - (not text[0].isspace()), text[1:]
-        kept.append(token._replace(text=text, speaker=speaker))
+            excess -= not text[0].isspace()
+            text = text[1:]
+        kept.append(run._replace(text=text, speaker=speaker))
     return kept
 
 
-def _utterance(cue: Caption) -> Utterance:
-    tokens: list[Token] = []
-    for line in cue.lines:
-        if tokens and space_between(tokens[-1].text.rstrip(), text_of(line)):
-            tokens.append(Token(" "))
-        tokens += line
-    text = "".join([token.text for token in tokens])
-    shown = [token for token in tokens if token.text.strip()]
-    if not shown or all(token.start is None and token.speaker == shown[0].speaker for token in shown):
-        return said(text, cue.start, cue.end, shown[0].speaker if shown else None)
-    if shown[0].start is None and any(token.start is not None for token in shown):
-        tokens[tokens.index(shown[0])] = shown[0]._replace(start=cue.start)
-    return said(text, cue.start, cue.end, None, tokens)
-
-
-def _unrolled(cues: list[Caption]) -> list[Caption]:
-    """Rolling captions show each line two or three times: only its first showing is kept."""
+def _unrolled(cues: list[Caption]) -> list[Caption] | None:
+    """Rolling captions show each line two or three times: only its first showing is kept. None if they do not roll."""
     texts = [[text_of(line) for line in cue.lines] for cue in cues]
-    repeats = [0] + [
-        next((n for n in range(min(len(before), len(now), 4), 0, -1) if before[-n:] == now[:n]), 0)
-        for before, now in pairwise(texts)
-    ]
+    repeats = [0] + [_repeated_lines(before, now) for before, now in pairwise(texts)]
     holds = [count > 0 and cue.end - cue.start < _HOLD for cue, count in zip(cues, repeats, strict=False)]
     scrolls = sum(0 < count < len(lines) for lines, count in zip(texts, repeats, strict=False))
     if not any(holds) and (scrolls < 2 or scrolls < len(cues) / 2):
-        return cues
+        return None
     kept = []
     for cue, count, hold in zip(cues, repeats, holds, strict=True):
         lines = cue.lines[count if hold else min(count, len(cue.lines) - 1) :]
@@ -138,42 +216,7 @@ def _unrolled(cues: list[Caption]) -> list[Caption]:
     return kept
 
 
-def segment_cues(transcript: Transcript) -> list[Cue]:
-    """A timed transcript's segments as cues, with a line for each speaker and long lines folded evenly."""
-    cues = []
-    for segment in transcript.segments:
-        if words := transcript.words_of(segment):
-            start = words[0].start if segment.start is None else segment.start
-            end = words[-1].end if segment.end is None else segment.end
-            turns = [i for i, (a, b) in enumerate(pairwise(words), 1) if a.speaker != b.speaker or _dashed(b)]
-            lines = [line for a, b in pairwise([0, *turns, len(words)]) for line in _folded(words[a:b])]
-            cues.append(Cue(cast(float, start), cast(float, end), tuple(lines)))
-    return cues
-
-
-def _dashed(word: Word) -> bool:
-    return word.space and word.lead.startswith(("-", "–", "—"))
-
-
-def _folded(words: tuple[Word, ...]) -> list[tuple[Word, ...]]:
-    widths = [len(word.written) * (1 + is_unspaced(word.text[0])) + word.space for word in words]
-    total = sum(widths)
-    count = ceil((total - words[0].space) / LINE_WIDTH)
-    edges = [0]
-    for i, before in enumerate(accumulate(widths[:-1]), 1):
-        breakable = words[i].space or not space_between(words[i - 1].written, words[i].written)
-        if breakable and before + widths[i] / 2 >= total * len(edges) / count:
-            edges.append(i)
-    return [words[a:b] for a, b in pairwise([*edges, len(words)])]
-
-
-def speaker_colours(cues: Sequence[Cue]) -> dict[str | None, str]:
-    """A colour for each speaker, in order of appearance; a fifth speaker starts the colours again."""
-    names = list(COLOURS)
-    speakers = dict.fromkeys(word.speaker for cue in cues for line in cue.lines for word in line)
-    return {speaker: names[i % len(names)] for i, speaker in enumerate(speakers)}
-
-
-def voices(line: Sequence[Word]) -> list[tuple[str | None, list[Word]]]:
-    """A line's words, speaker by speaker."""
-    return [(speaker, list(words)) for speaker, words in groupby(line, lambda word: word.speaker)]
+def _repeated_lines(before: list[str], now: list[str]) -> int:
+    """How many lines at the top of a cue stood at the bottom of the last."""
+    most = min(len(before), len(now), 4)
+    return next((count for count in range(most, 0, -1) if before[-count:] == now[:count]), 0)

@@ -3,35 +3,59 @@
 import re
 from collections.abc import Sequence
 
-from earmark.formats.captions.cues import COLOURS, JOINER, Look, voices
+from earmark.formats.captions.display import (
+    Look,
+    anchor_at,
+    pieces,
+    place_in,
+    point_of,
+    row_and_column,
+    setting_of,
+    untouched_markup,
+)
+from earmark.formats.captions.markup import JOINER, PLAIN, in_tags, tagged_lines
 from earmark.formats.clock import stamp
-from earmark.transcript import Cue, Word, join_words
+from earmark.transcript import Cue, Place, Word
 
 # SubRip has no escapes, and players show "&lt;" as it is, so only what would be taken for markup is broken up.
 _MARKUP = re.compile(r"<(?=[^<]*>|/?[A-Za-z])|\{(?=\\|\w:)|&(?=#?\w+;)|--(?=>)|\\(?=[Nnh])")
 
 
+def write(cues: Sequence[Cue], look: Look) -> str:
+    return "".join([write_cue(cue, number, look) for number, cue in enumerate(cues, 1)])
+
+
 def write_cue(cue: Cue, number: int, look: Look) -> str:
-    lines = "".join(f"{_line(line, look)}\n" for line in cue.lines if line)
-    return f"{number}\n{stamp(cue.start, ',')} --> {stamp(cue.end, ',')}\n{lines}\n"
+    look = look._replace(highlight=False) if look.highlight else look
+    text = untouched_markup(cue, look, "srt", tagged_lines)
+    if text is None:
+        text = _anchor_tag(place_in(cue)) + "\n".join([_line(line, look) for line in cue.lines if line])
+    setting = setting_of(cue)
+    box = f" {setting.fields}" if setting and setting.fields and setting.sheet.format == "srt" else ""
+    return f"{number}\n{stamp(cue.start, ',')} --> {stamp(cue.end, ',')}{box}\n{text}\n\n"
+
+
+def _anchor_tag(place: Place) -> str:
+    """The nearest of the nine places that players know."""
+    if place == Place():
+        return ""
+    row, column = row_and_column(place)
+    x, y = point_of(place)
+    anchor = anchor_at(
+        row if place.y is None else min(int(3 * y), 2), column if place.x is None else min(int(3 * x), 2)
+    )
+    return "" if anchor == Place().anchor else f"{{\\an{anchor}}}"
 
 
 def _line(line: Sequence[Word], look: Look) -> str:
-    if not look.colours:
-        return _escape(join_words(line))
     parts = []
-    for speaker, words in voices(line):
-        text, colour = _escape(join_words(words)), look.colours[speaker]
-        parts.append(text if colour == "white" else f'<font color="#{COLOURS[colour]}">{text}</font>')
-    return " ".join(parts)
-
-
-def _escape(text: str) -> str:
-    return _MARKUP.sub(rf"\g<0>{JOINER}", text)
-
-
-def write(cues: Sequence[Cue], look: Look) -> str:
-    return "".join([write_cue(cue, number, look) for number, cue in enumerate(cues, 1)])
+    for piece in pieces(line, look):
+        text = _MARKUP.sub(rf"\g<0>{JOINER}", piece.text)
+        if piece.face != PLAIN:
+            text = in_tags(text, piece.face)
+            text = f'<font color="#{piece.face.colour}">{text}</font>' if piece.face.colour else text
+        parts.append(" " * piece.space + text)
+    return "".join(parts)
 
 
 def with_names(cue: Cue) -> Cue:

@@ -1,32 +1,37 @@
-"""TTML with its profiles (DFXP, IMSC, EBU-TT), and YouTube's timed-text XML."""
+"""Reading TTML with its profiles (DFXP, IMSC, EBU-TT), and YouTube's timed-text XML."""
 
 import re
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from earmark.errors import InputError
 from earmark.formats.assembly import label
-from earmark.formats.captions.cues import COLOURS, Caption, Captions, Look, split_lines, voices
-from earmark.formats.captions.vtt import unescape
-from earmark.formats.clock import read_time, stamp
-from earmark.transcript import Cue, Word, join_words
-from earmark.words.repair import Token
+from earmark.formats.broadcast.timed_text import write_ttml as write  # noqa: F401
+from earmark.formats.captions.cues import Caption, Captions
+from earmark.formats.captions.markup import Run, split_lines, unescape
+from earmark.formats.captions.ttml_styles import Properties, Styles, face_of
+from earmark.formats.clock import Timebase, read_time
+from earmark.transcript import Sheet
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 DEEPEST = 100  # levels of elements
-_FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML has no way to write these
-_SPACE = Token(" ")
-_NAMESPACE = "http://www.w3.org/ns/ttml"
+_SPACE = Run(" ")
+
+
+class _Document(NamedTuple):
+    units: dict[str, float]  # seconds in each
+    timebase: Timebase | None  # if its clock times are SMPTE timecodes
+    agents: dict[str, str | None]  # names by id
+    styles: Styles
 
 
 class _Frame(NamedTuple):
     """What an element takes from those around it."""
 
-    units: dict[str, float]  # seconds in each
-    agents: dict[str, str | None]  # names by id
+    document: _Document
+    properties: Properties
     start: float = 0.0
     end: float | None = None
     speaker: str | None = None
@@ -39,14 +44,19 @@ def claims(head: str) -> bool:
 def read(text: str) -> Captions:
     root = _parse(text)
     if root.tag == "transcript":  # YouTube's oldest layout, whose text is escaped twice
-        return Captions([_youtube(each, "start", "dur", 1) for each in root.iter("text")])
+        return Captions([_youtube(each, "start", "dur", 1) for each in root.iter("text")], Sheet("youtube"))
     if root.tag == "timedtext":
-        return Captions([cue for each in root.iter("p") if (cue := _youtube(each, "t", "d", 1000)).lines])
+        cues = [_youtube(each, "t", "d", 1000) for each in root.iter("p")]
+        return Captions([cue for cue in cues if cue.lines], Sheet("youtube"))
     if root.tag != "tt":
         raise InputError(f"is XML of the kind <{root.tag:.40}>, not TTML")
     agents = {each.get("id", ""): label(each.findtext("name")) for each in root.iter("agent")}
-    cues = _cues(root, _Frame(_units(root), agents))
-    return Captions(sorted(cues, key=lambda cue: cue.start), root.get("lang") or None)
+    units, styles = _units(root), Styles(root)
+    timebase = Timebase(1 / units["f"], root.get("dropMode") == "dropNTSC")
+    document = _Document(units, timebase if root.get("timeBase") == "smpte" else None, agents, styles)
+    cues = sorted(_cues(root, _Frame(document, {})), key=lambda cue: cue.start)
+    frame_rate = timebase.rate if root.get("frameRate") else 0.0
+    return Captions(cues, Sheet("ttml", styles.own_look, root.get("lang", ""), frame_rate, timebase.drop))
 
 
 def _parse(text: str) -> "Element":
@@ -87,13 +97,18 @@ def _units(root: "Element") -> dict[str, float]:
 def _time(text: str | None, frame: _Frame) -> float | None:
     if not text:
         return None
+    units, timebase = frame.document.units, frame.document.timebase
     if ":" not in text:
         number = text.rstrip("hmsft ")
-        return float(number) * frame.units[text[len(number) :].strip() or "s"]
-    if text.count(":") == 3:
-        clock, _, frames = text.rpartition(":")
-        return read_time(clock) + int(float(frames)) * frame.units["f"]
-    return read_time(text)
+        return float(number) * units[text[len(number) :].strip() or "s"]
+    clock, frames = text, 0
+    if timecode := re.fullmatch(r"(\d+:\d+:\d+)[:;](\d+)(?:\.\d+)?", text):
+        clock, frames = timecode[1], int(timecode[2])
+    seconds = read_time(clock)
+    if timebase is None:
+        return seconds + frames * units["f"]
+    minutes, whole = divmod(int(seconds), 60)
+    return timebase.seconds(0, minutes, whole, frames) + seconds % 1
 
 
 def _children(parent: "Element", frame: _Frame) -> Iterator[tuple["Element", _Frame]]:
@@ -113,8 +128,9 @@ def _children(parent: "Element", frame: _Frame) -> Iterator[tuple["Element", _Fr
         elif (length := _time(child.get("dur"), frame)) is not None:
             stop = read_time(start + length)
         agent = child.get("agent")
-        speaker = frame.agents.get(agent) or label(agent) if agent else frame.speaker
-        yield child, _Frame(frame.units, frame.agents, start, stop, speaker)
+        speaker = frame.document.agents.get(agent) or label(agent) if agent else frame.speaker
+        properties = frame.document.styles.inside(child, frame.properties)
+        yield child, _Frame(frame.document, properties, start, stop, speaker)
         if in_turn and stop is not None:
             origin = stop
 
@@ -124,81 +140,34 @@ def _cues(parent: "Element", frame: _Frame) -> Iterator[Caption]:
         if child.tag in ("body", "div"):
             yield from _cues(child, own)
         elif child.tag == "p":
-            tokens = _tokens(child, own, False)
-            starts, ends = (
-                [t.start for t in tokens if t.start is not None],
-                [t.end for t in tokens if t.end is not None],
-            )
+            runs = _runs(child, own, False)
+            starts = [run.start for run in runs if run.start is not None]
+            ends = [run.end for run in runs if run.end is not None]
             start = min(starts) if starts and "begin" not in child.attrib else own.start
-            yield Caption(start, max(ends, default=start) if own.end is None else own.end, split_lines(tokens))
+            end = max(ends, default=start) if own.end is None else own.end
+            yield Caption(start, end, split_lines(runs), frame.document.styles.place(own.properties))
 
 
-def _tokens(element: "Element", frame: _Frame, timed: bool) -> list[Token]:
-    tokens = [Token(_spaced(element.text), frame.start if timed else None, frame.end if timed else None, frame.speaker)]
+def _runs(element: "Element", frame: _Frame, timed: bool) -> list[Run]:
+    face = face_of(frame.properties)
+    line_feed = "\n" if frame.properties.get("space") == "preserve" else " "
+    start, end = (frame.start, frame.end) if timed else (None, None)
+    runs = [Run(element.text.replace("\n", line_feed), start, end, frame.speaker, face)] if element.text else []
     for child, own in _children(element, frame) if len(element) else ():
         if child.tag == "br":
-            tokens.append(Token("\n"))
-        elif child.tag == "span" and child.get("ruby") not in ("text", "textContainer", "delimiter"):
-            tokens += _tokens(child, own, timed or "begin" in child.attrib)
-        if child.tail:
-            tokens.append(_SPACE if child.tail.isspace() else Token(_spaced(child.tail), speaker=frame.speaker))
-    return tokens
-
-
-def _spaced(text: str | None) -> str:
-    return (text or "").replace("\n", " ")
+            runs.append(Run("\n"))
+        elif child.tag == "span" and own.properties.get("ruby") not in ("text", "textContainer", "delimiter"):
+            runs += _runs(child, own, timed or "begin" in child.attrib)
+        if tail := (child.tail or "").replace("\n", line_feed):
+            runs.append(Run(tail, speaker=frame.speaker, face=face) if tail.strip(" \t") else _SPACE)
+    return runs
 
 
 def _youtube(element: "Element", begin: str, length: str, per_second: int) -> Caption:
     start = read_time(element.get(begin, 0), per_second)
-    tokens = [Token(unescape(element.text or ""))]
+    runs = [Run(unescape(element.text or ""))]
     for part in element:
         offset = part.get("t")
-        tokens.append(Token(unescape(part.text or "\n"), round(start + read_time(offset, 1000), 3) if offset else None))
-        tokens.append(Token(unescape(part.tail or "")))
-    return Caption(start, round(start + read_time(element.get(length, 0), per_second), 3), split_lines(tokens))
-
-
-def write(cues: Sequence[Cue], look: Look) -> str:
-    names = dict.fromkeys(word.speaker for cue in cues for line in cue.lines for word in line if word.speaker)
-    ids = {name: f"speaker{number}" for number, name in enumerate(names, 1)}
-    agents = "".join(
-        f'      <ttm:agent xml:id="{id}" type="person"><ttm:name type="full">{escape(name)}</ttm:name></ttm:agent>\n'
-        for name, id in ids.items()
-    )
-    paragraphs = "".join(
-        f'      <p begin="{stamp(cue.start)}" end="{stamp(cue.end)}">'
-        f"{'<br/>'.join(_line(line, ids, look) for line in cue.lines)}</p>\n"
-        for cue in cues
-    )
-    document = f"""\
-<?xml version="1.0" encoding="UTF-8"?>
-<tt xmlns="{_NAMESPACE}" xmlns:tts="{_NAMESPACE}#styling"
-    xmlns:ttm="{_NAMESPACE}#metadata" xml:lang="{escape((look.language or "").replace("_", "-"))}">
-  <head>
-    <metadata>
-{agents}    </metadata>
-    <styling>
-      <style xml:id="plain" tts:fontFamily="proportionalSansSerif" tts:color="white" tts:textAlign="center"/>
-    </styling>
-    <layout>
-      <region xml:id="bottom" tts:origin="10% 10%" tts:extent="80% 80%" tts:displayAlign="after"/>
-    </layout>
-  </head>
-  <body region="bottom" style="plain">
-    <div>
-{paragraphs}    </div>
-  </body>
-</tt>
-"""
-    return _FORBIDDEN.sub("\ufffd", document)
-
-
-def _line(line: Sequence[Word], ids: dict[str, str], look: Look) -> str:
-    parts = []
-    for speaker, words in voices(line):
-        attributes = f' ttm:agent="{ids[speaker]}"' if speaker else ""
-        attributes += f' tts:color="#{COLOURS[look.colours[speaker]]}"' if look.colours else ""
-        text = escape(join_words(words), False)
-        parts.append(f"<span{attributes}>{text}</span>" if attributes else text)
-    return " ".join(parts)
+        runs.append(Run(unescape(part.text or "\n"), round(start + read_time(offset, 1000), 3) if offset else None))
+        runs.append(Run(unescape(part.tail or "")))
+    return Caption(start, round(start + read_time(element.get(length, 0), per_second), 3), split_lines(runs))

@@ -2,51 +2,85 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 
 from earmark.errors import InputError
 from earmark.formats.assembly import label
-from earmark.formats.captions.cues import Caption, Captions, Look, split_lines, text_of, voices
-from earmark.formats.clock import CLOCK, read_time, stamp
-from earmark.transcript import Cue, Word, join_words
-from earmark.words.repair import Token
+from earmark.formats.captions.cues import Caption, Captions
+from earmark.formats.captions.display import (
+    Look,
+    anchor_at,
+    pieces,
+    place_in,
+    row_and_column,
+    setting_of,
+    sheet_of,
+    top_of,
+    untouched_markup,
+)
+from earmark.formats.captions.markup import (
+    NAMED_COLOURS,
+    PLAIN,
+    Run,
+    anchor_in,
+    in_tags,
+    place_of,
+    tagged_lines,
+    text_of,
+)
+from earmark.formats.clock import read_time, stamp
+from earmark.transcript import Cue, Place, Sheet, Word
 
 HEADER = "WEBVTT\n\n"
 _HIGHLIGHT = "STYLE\n::cue(:future) { color: #9e9e9e; }\n\n"
 _TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
 _TIMING = re.compile(
-    rf"^[ \t]*-?({_TIME})(?:[ \t]*(?:-+ ?>|[–—]>|→)[ \t]*|,(?=\d+:\d\d:\d\d\.))({_TIME})(?!\S).*", re.M
+    rf"^[ \t]*(?P<start>-?{_TIME})(?P<arrow>[ \t]*(?:-+ ?>|[–—]>|→)[ \t]*|,(?=\d+:\d\d:\d\d\.))"
+    rf"(?P<end>-?{_TIME})(?!\S)(?P<settings>.*)",
+    re.M,
 )
 _BROKEN_TIMING = re.compile(r"^[ \t]*\d[\w.,]{0,9}:[\w:.,]{0,20}[ \t]*--+>|^\d+\n\d+:\d\d:\d\d[,.]", re.M)
 _CUT_SHORT = re.compile(r"\n\n(?:\d+|(?:\d+\n)?\d+:[\d:.,]*[ \->]*|\d+\n\d+)\Z")
 _OPENING = re.compile(r"\s*(?:WEBVTT|\d+\n\d\d:\d\d:)")
 _ASIDE = re.compile(r"\n[ \t]*\n(?:NOTE|STYLE|REGION)(?!\S).*?(?=\n\n|\Z)", re.S)
-_MEANING = re.compile(rf"<(?:({CLOCK})|v(?:\.[^\s<>]*)?(?:\s([^<>]*))?|/v)>")
-_STYLING = re.compile(
-    r"<(?:rt>[^<]*</rt|/?(?:[bcisu]|em|strong|font|span|lang|ruby|rt)(?:[.\s][^<>]*)?)>|\{\\[^{}]*\}", re.I
-)
-_BREAK = re.compile(r"<br ?/?>", re.I)
-_ENTITY = re.compile(r"&#?\w+;")
+_BLOCK = re.compile(r"^(?:STYLE|REGION)[ \t]*\n.*?(?=\n\n|\Z)", re.M | re.S)
+_TIME_TAG = re.compile(r"<\d+:")
+_COLOUR_NAMES = {colour: name for name, colour in NAMED_COLOURS.items()}
+_COLUMNS = {"left": 0, "start": 0, "right": 2, "end": 2}
+_MIDDLE_LINE = 7  # of about 15 in a picture
 
 
 def claims(head: str) -> bool:
-    return bool(_OPENING.match(head) or _TIMING.search("\n".join(head.lstrip().split("\n", 12)[:12])))
+    return bool(_OPENING.match(head) or _timings("\n".join(head.lstrip().split("\n", 12)[:12])))
+
+
+def _timings(text: str) -> list[re.Match[str]]:
+    return [found for found in _TIMING.finditer(text) if _is_timing(found)]
+
+
+def _is_timing(found: re.Match[str]) -> bool:
+    """Prose gives times of day too: "9:00 -> 17:00 is the day shift". It gives no fractions of a second."""
+    if "." in found["start"] or "," in found["start"]:
+        return True
+    only_settings = all(":" in part for part in found["settings"].split())
+    return only_settings and ("-->" in found["arrow"] or found["start"].count(":") > 1)
 
 
 def read(text: str) -> Captions:
     """Blank lines are not trusted to part the cues, since editors add and drop them: the lines with times do."""
-    timings = list(_TIMING.finditer(text))
+    timings = _timings(text)
     header = text[: timings[0].start()] if timings else text
     web = header.lstrip().startswith("WEBVTT")
     numbered = header.rstrip().rpartition("\n")[2].strip().isdigit()
     # Teams pads no field, not even the milliseconds: its 0:1:4.70 is 64.07 s.
-    unpadded = bool(timings and re.match(r"\d+:\d:", timings[0][1]) and re.search(r":\d+\.\d\d0\s", text))
+    unpadded = bool(timings and re.match(r"\d+:\d:", timings[0]["start"]) and re.search(r":\d+\.\d\d0\s", text))
     _check(text, header, 0)
     cues = []
     for i, timing in enumerate(timings, 1):
         last = i == len(timings)
         body = text[timing.end() : None if last else timings[i].start()]
-        start, end = _time(timing[1], unpadded), _time(timing[2], unpadded)
+        start, end = _time(timing["start"], unpadded), _time(timing["end"], unpadded)
         if last and (_cut_short(body, numbered) or (not body and end <= start)):
             raise InputError(f"is cut short in its last cue, at line {text.rstrip().count(chr(10)) + 1}")
         if not last:
@@ -54,13 +88,38 @@ def read(text: str) -> Captions:
         if web and "\n\n" in body:
             body = _ASIDE.sub("", body)
         _check(text, body, timing.end())
-        cues.append(Caption(start, end, split_lines(_tokens(body.strip()))))
+        cues.append(_caption(start, end, body.strip(), timing["settings"].strip()))
     if not timings and not web:
         raise InputError("is cut short in its first cue")
     if unpadded and not web and all(len(cue.lines) == 2 for cue in cues):  # Teams' text export: a name, then the words
-        cues = [c._replace(lines=[[Token(text_of(c.lines[1]), speaker=text_of(c.lines[0]))]]) for c in cues]
+        cues = [cue._replace(lines=[[Run(text_of(cue.lines[1]), speaker=text_of(cue.lines[0]))]]) for cue in cues]
     language = re.search(r"^Language: *(\S+)", header, re.M)
-    return Captions(cues, language[1] if language else None)
+    blocks = "".join(f"{block}\n\n" for block in _BLOCK.findall(header.replace(_HIGHLIGHT, ""))) if web else ""
+    return Captions(cues, Sheet("vtt" if web else "srt", blocks, language[1] if language else ""))
+
+
+def _caption(start: float, end: float, body: str, settings: str) -> Caption:
+    has_tags = "<" in body or "{" in body or "&" in body
+    place = _place(settings) if settings else None
+    if has_tags and (anchor := anchor_in(body)):
+        place = place_of(anchor)
+    markup = "\n".join(filter(str.strip, body.split("\n"))) if has_tags else ""
+    return Caption(start, end, tagged_lines(body), place, markup, settings)
+
+
+def _place(settings: str) -> Place | None:
+    """From WebVTT's cue settings."""
+    align = re.search(r"\balign:(\w+)", settings)
+    column = _COLUMNS.get(align[1], 1) if align else 1
+    position = re.search(r"\bposition:(\d+(?:\.\d+)?)%", settings)
+    x = float(position[1]) / 100 if position and float(position[1]) != 50 * column else None
+    line = re.search(r"\bline:(-?\d+(?:\.\d+)?)(%?)(?:,(\w+))?", settings)
+    if not line:
+        return place_of(anchor_at(2, column), x)
+    if not line[2]:  # counted in lines, from the bottom if negative
+        return place_of(anchor_at(0 if 0 <= float(line[1]) < _MIDDLE_LINE else 2, column), x)
+    row = {"center": 1, "end": 2}.get(line[3], 0)
+    return place_of(anchor_at(row, column), x, float(line[1]) / 100)
 
 
 def _cut_short(body: str, numbered: bool) -> bool:
@@ -92,30 +151,42 @@ def _without_name(body: str, web: bool, numbered: bool) -> str:
     return rest if web and touching and alone else body
 
 
-def _tokens(body: str) -> Iterator[Token]:
-    """The text between the tags that give a time or a voice. Those that only style it are dropped."""
-    opening, *parts = _MEANING.split(_STYLING.sub("", _BREAK.sub("\n", body)))
-    text, start, speaker = opening, None, None
-    for time, voice, following in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        if text:
-            yield Token(unescape(text), start, None, speaker)
-        if time:
-            start = read_time(time)
-        else:
-            start, speaker = None if text.strip() else start, label(voice and unescape(voice))
-        text = following
-    yield Token(unescape(text), start, None, speaker)
-
-
-def unescape(text: str) -> str:
-    """Only whole entities count: `html.unescape` alone would spoil an address with "&copy=1" in it."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+def write(cues: Sequence[Cue], look: Look) -> str:
+    sheet = sheet_of(cues)
+    blocks = sheet.header if sheet and sheet.format == "vtt" else ""
+    body = "".join([write_cue(cue, 0, look) for cue in cues])
+    for colour in sorted(set(re.findall(r"<c\.color([\dA-F]{6})>", body))):
+        if f".color{colour}" not in blocks:
+            blocks += f"STYLE\n::cue(.color{colour}) {{ color: #{colour}; }}\n\n"
+    return HEADER + _HIGHLIGHT * look.highlight + blocks + body
 
 
 def write_cue(cue: Cue, number: int, look: Look) -> str:
-    timed = _highlighted(cue) if look.highlight else {}
-    lines = "".join(f"{_line(line, look, timed)}\n" for line in cue.lines if line)
-    return f"{stamp(cue.start)} --> {stamp(cue.end)}\n{lines}\n"
+    setting = setting_of(cue)
+    text = untouched_markup(cue, look, "vtt", tagged_lines)
+    if text is None or (setting and setting.start != cue.start and _TIME_TAG.search(text)):
+        timed = _highlighted(cue) if look.highlight else {}
+        text = "\n".join([_line(line, look, timed) for line in cue.lines if line])
+    own = setting.fields if setting and setting.sheet.format == "vtt" else ""
+    timing = f"{stamp(cue.start)} --> {stamp(cue.end)} {own or _settings(place_in(cue), len(cue.lines))}"
+    return f"{timing.rstrip()}\n{text}\n\n"
+
+
+def _settings(place: Place, line_count: int) -> str:
+    """Not every browser takes an alignment after `line`, so it gives the top of the text."""
+    if place == Place():
+        return ""
+    row, column = row_and_column(place)
+    settings = []
+    if place.y is not None or row == 1:
+        settings.append(f"line:{100 * top_of(place, line_count):.4g}%")
+    elif row == 0:
+        settings.append("line:0")
+    if place.x is not None:
+        settings.append(f"position:{100 * place.x:.4g}%")
+    if column != 1:
+        settings.append("align:right" if column else "align:left")
+    return " ".join(settings)
 
 
 def _highlighted(cue: Cue) -> dict[Word, str]:
@@ -129,22 +200,22 @@ def _highlighted(cue: Cue) -> dict[Word, str]:
 
 def _line(line: Sequence[Word], look: Look, timed: dict[Word, str]) -> str:
     parts = []
-    for speaker, words in voices(line):
-        if look.highlight:
-            shown = (f"{' ' * w.space}{timed.pop(w, '')}<c>{_escape(w.written)}</c>" for w in words)
-            text = "".join(shown).lstrip()
-        else:
-            text = _escape(join_words(words))
-        if look.colours and look.colours[speaker] != "white":
-            text = f"<c.{look.colours[speaker]}>{text}</c>"
-        parts.append(f"<v {_escape(label(speaker) or '')}>{text}</v>" if speaker else text)
-    return " ".join(parts)
+    for speaker, group in groupby(pieces(line, look), lambda piece: piece.speaker):
+        text = ""
+        for piece in group:
+            shown = _escape(piece.text)
+            if piece.face != PLAIN:
+                colour = piece.face.colour
+                shown = in_tags(shown, piece.face)
+                shown = f"<c.{_COLOUR_NAMES.get(colour, 'color' + colour)}>{shown}</c>" if colour else shown
+            if piece.word:
+                shown = f"{timed.pop(piece.word, '')}<c>{shown}</c>"
+            text += " " * piece.space + shown
+        space = " " * text.startswith(" ")
+        parts.append(f"{space}<v {_escape(label(speaker) or '')}>{text.lstrip()}</v>" if speaker else text)
+    return "".join(parts)
 
 
 def _escape(text: str) -> str:
     """Some players obey ASS's overrides in WebVTT too."""
     return html.escape(text, False).replace("{\\", "&#123;\\")
-
-
-def write(cues: Sequence[Cue], look: Look) -> str:
-    return HEADER + _HIGHLIGHT * look.highlight + "".join([write_cue(cue, 0, look) for cue in cues])

@@ -23,8 +23,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
         end = round(start + read_time(event.get("dDurationMs", 0), 1000), 3)
         if "wWinId" in event and following is not None and start < following < end:
             end = following  # a rolling line stays on screen while the next is spoken
-        # ">>" says that someone else speaks, but not who.
-        texts = [part.get("utf8", "").replace(">> ", "") for part in event["segs"]]
+        texts = [part.get("utf8", "") for part in event["segs"]]
         offsets = [part.get("tOffsetMs", None if i else 0) for i, part in enumerate(event["segs"])]
         tokens = [
             Token(text, None if offset is None else round(start + read_time(offset, 1000), 3))
