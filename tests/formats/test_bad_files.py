@@ -134,3 +134,52 @@ def test_json_that_is_cut_short_is_never_half_read(content):
     assert len(read(content).words) == len(ROWS)
     with pytest.raises(InputError, match="not valid JSON"):
         read(content[: len(content) * 2 // 3])
+
+
+PORTUGUESE = "A ação começa já, e não há informação sobre a reunião de amanhã.\n"
+CHINESE = "我们下午三点开始测试，你觉得够吗？\n"
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_any_usual_encoding(encoding, ending):
+    cue = CUE.replace("hi", "<i>A ação começa já.</i>").replace("\n", ending)
+    assert read(cue.encode(encoding)).text == "A ação começa já."
+
+
+def test_chinese_with_a_byte_missing_is_refused_with_its_place():
+    with pytest.raises(InputError, match="damaged character at line 3"):
+        read((CHINESE * 2).encode() + CHINESE.encode()[1:] + CHINESE.encode())
+
+
+def test_a_guessed_encoding_gets_a_notice(caplog):
+    read(b"Boa tarde.\n" + PORTUGUESE.encode("cp1252"))
+    assert "talk.dat is not UTF-8 at line 2, so all of it is read as Windows-1252" in caplog.text
+
+
+@pytest.mark.xfail(strict=True, reason="no detector that was tried allows UTF-8 one stray byte")
+def test_one_stray_byte_spoils_no_other_character():
+    text = "Ontem fomos ao mercado comprar fruta e legumes para a semana, porque o café estava fechado.\n"
+    try:
+        transcript = read(text.encode() + b"it\x92s\n" + text.encode())
+    except InputError as error:
+        assert "line 2" in str(error)
+    else:
+        assert "café" in transcript.text
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: "a" + "." * n + ", b",
+        lambda n: "a " + "「" * n + "。",
+        lambda n: "a" + " ." * n,
+        lambda n: CUE.replace("hi", "a" + "!" * n),
+        lambda n: {"words": ["a", *"." * n]},
+        lambda n: {"earmark": 1, "segments": [{"words": [{"word": "a" + "." * n + ","}]}]},
+    ],
+)
+def test_a_long_run_of_signs_is_refused(make):
+    assert read(make(100)).words[0].text == "a"
+    with pytest.raises(InputError, match="over 300 signs in a row"):
+        read(make(100_000))

@@ -54,7 +54,7 @@ SHAPES = {
     "spacing": {"text": "hi yo", "words": [HI, {"text": " ", "type": "spacing", "start": 2, "end": 3}, YO]},
     "whisper.cpp by clock": {
         "transcription": [
-            {"timestamps": {"from": "00:00:01,000", "to": "00:00:02,000"}, "text": " hi [SPEAKER_TURN]"},
+            {"timestamps": {"from": "00:00:01,000", "to": "00:00:02,000"}, "text": " hi[_TT_100]"},
             {"timestamps": {"from": "00:00:03,000", "to": "00:00:04,000"}, "text": " yo", "speaker": "?"},
         ]
     },

@@ -7,10 +7,19 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from earmark.errors import InputError
 from earmark.formats.clock import optional_time
-from earmark.languages.tokens import needs_space, split_words
+from earmark.languages.names import standard_tag
+from earmark.languages.tokens import needs_space, split_words, with_abbreviations
 from earmark.transcript import Segment, Transcript, Word
 from earmark.words.hallucinations import flag_hallucinations
-from earmark.words.repair import Token, estimate_times, repair_times, timed_words, usual_length, with_speaker
+from earmark.words.repair import (
+    Token,
+    check_signs,
+    estimate_times,
+    repair_times,
+    timed_words,
+    usual_length,
+    with_speaker,
+)
 from earmark.words.tags import tag_words
 
 T = TypeVar("T")
@@ -52,6 +61,7 @@ def said(
     text: str, start: float | None = None, end: float | None = None, speaker: Any = None, tokens: Sequence[Token] = ()
 ) -> Utterance:
     """An utterance from its text, its tokens or both. A word with no speaker takes the one before it, or `speaker`."""
+    check_signs(text)
     words = timed_words(tokens, text) if tokens else split_words(text)
     name = label(speaker) or next(filter(None, [token.speaker for token in tokens]), None)
     if name:
@@ -112,6 +122,13 @@ def space_between(before: str, after: str) -> bool:
     return before[-1:].isascii() or after[:1].isascii() or needs_space(before, after)
 
 
+def join_lines(lines: Sequence[str]) -> str:
+    parts = list(lines[:1])
+    for before, line in pairwise(lines):
+        parts.append(f" {line}" if space_between(before, line) else line)
+    return "".join(parts)
+
+
 def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcript:
     """The transcript in order of time, with every word timed if anything is, and tags and hallucinations marked."""
     utterances = [each._replace(words=tag_words(each.words)) for each in _by_start(utterances)]
@@ -127,10 +144,12 @@ def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcrip
                 own = [own[0]._replace(space=False), *own[1:]]
         words += own
         edges.append(len(words))
+    words = with_abbreviations(words)
     if timed:
         words = repair_times(words, overlapping)
     segments = [_segment(each, words, *edge) for each, edge in zip(utterances, pairwise(edges), strict=True)]
-    return Transcript(tuple(flag_hallucinations(words, segments)), tuple(segments), label(language))
+    tag = label(language)
+    return Transcript(tuple(flag_hallucinations(words, segments)), tuple(segments), tag and standard_tag(tag))
 
 
 def _by_start(utterances: Sequence[Utterance]) -> list[Utterance]:

@@ -1,4 +1,7 @@
-"""Speakers' names before their words, as in `Ana: good morning`, told from colons that are part of the text."""
+"""Speakers' names before their words, as in `Ana: good morning`, told from colons that are part of the text.
+
+A name leaves the text, so in doubt a label is taken for words.
+"""
 
 import re
 from collections import Counter
@@ -6,39 +9,130 @@ from collections.abc import Sequence
 
 from earmark.languages.tokens import HAN
 
-_PREFIX = re.compile(r"(?:>> ?)?(?:\[([^\[\]]{1,60})\]:|([^\s:：\[][^:：]{0,59}?) ?(?::(?!\S)|：|:(?=[^\W\d_])))\s*")
-_NUMBERED = r"(?i:speaker|spk|spkr|orador|falante|channel|说话人|說話人|发言人)[ _-]?(?:\d+|[A-Z])|S\d+"
-_BRACKETED = re.compile(rf"[\[(]({_NUMBERED})[\])]:?\s*")
-_NAME = re.compile(rf"[{HAN}]{{1,4}}|[^\W\d_][\w.'’-]*(?:,? [\w.'’(/)-]+){{0,4}}")
+_PREFIX = re.compile(
+    r"(?:>> ?)?(?:\[(?P<set_off>[^\[\]]{1,60})\]:|(?P<bare>[^\s:：\[][^:：]{0,59}?) ?(?::(?!\S)|：|:(?=[^\W\d_])))\s*"
+)
+_NUMBERED = re.compile(r"(?i:speaker|spk|spkr|orador|falante|channel|说话人|說話人|发言人)[ _-]?(?:\d+|[A-Z])|S\d+")
+_BRACKETED = re.compile(rf"[\[(](?P<set_off>{_NUMBERED.pattern})[\])]:?\s*")
+_WESTERN_NAME = re.compile(r"[^\W\d_][\w.'’-]*(?:,? [\w.'’(/)-]+){0,4}")
 _PARTICLES = frozenset("da das de del der di do dos e van von".split())
+_HAN = re.compile(f"[{HAN}]")
+_SURNAMES = (
+    "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高罗羅郑鄭梁谢謝宋唐许許邓鄧冯馮韩韓曹曾彭肖"
+    "萧蕭蔡潘田董袁于余叶葉蒋蔣杜苏蘇魏程吕呂丁沈任姚卢盧傅钟鍾姜崔谭譚廖范汪陆陸金石戴贾賈韦夏邱方侯邹"
+    "熊孟秦白江薛尹段雷黎史龙陶贺顾毛郝钱洪赖賴"
+)
+_CHINESE_NAME = re.compile(rf"[{_SURNAMES}小老阿][{HAN}]{{1,3}}")
+_CHINESE_ROLE = re.compile(
+    rf"[{HAN}]{{0,2}}(?:主持人|主播|[记記]者|嘉[宾賓]|[医醫]生|患者|老[师師]|[学學]生|客服|客[户戶]|先生|女士|旁白)"
+    r"|[甲乙丙丁男女问問答]"
+)
+_CHINESE_CLAUSE = re.compile(
+    r"^[我你您他她它这這那]|(?:.[说說问問答讲講喊]|[说說问問答写寫]道|表示|指出|[认認][为為]|如下|是)$"
+)
+# Words that lead into a sentence or head a list, and that make a label a clause wherever they stand in it.
+_LEAD_INS = frozenset(
+    """note notes nb ps remember reminder warning caution danger attention notice tip hint example update edit
+    correction breaking news important urgent listen look imagine consider again also however instead finally first
+    second third next last now then today tomorrow yesterday tonight here one two three okay ok yes no well so but and
+    problem solution result results reason fact goal aim idea rule step part chapter section item point option plan
+    lesson summary conclusion background context source subject topic title date time place location address agenda
+    action status score total price pros cons quote translation definition method re from to cc figure table question
+    answer monday tuesday wednesday thursday friday saturday sunday said says asked asks replied wrote told added is
+    was are were this that it he she they we i you
+    nota aviso atenção cuidado lembre-se lembrete dica exemplo atualização importante urgente olha olhe veja ouça
+    primeiro segundo terceiro depois agora hoje amanhã ontem sim não mas problema solução resultado motivo objetivo
+    ideia regra passo parte capítulo artigo ponto opção resumo conclusão fonte assunto tema título data hora local
+    pergunta resposta disse diz perguntou respondeu escreveu é ele ela eu nós isto isso
+    注意 注 提示 提醒 警告 例如 比如 问题 問題 答案 结论 結論 总结 總結 第一 第二 第三 首先 其次 最后 最後
+    原因 结果 結果 时间 時間 地点 地點 主题 主題 来源 來源 记住 記住""".split()
+)
+_ASKING = frozenset("question answer pergunta resposta".split())  # these take turns in an interview
+_NOUN_ENDING = re.compile(r"[a-z]{3}(?:tions?|ments?|ness|ings?|fully|ally|ção|ções|mente|dade)$")
+_SENTENCE_ENDS = tuple(".?!…。？！")
 
 
 def split_labels(lines: Sequence[str], *, sparse: bool = False) -> list[tuple[str | None, str]]:
     """Each line's speaker, if it names one, and its text.
 
-    One colon proves nothing ("Note: ..."), so names count when most lines have one. With `sparse`, as in a script
-    whose turns run over several lines, it is enough that names take turns.
+    Names count when most lines have one. With `sparse`, as in a script whose turns run over several lines, it is
+    enough that names take turns, or that a name opens the only line.
     """
-    found = [_BRACKETED.match(line) or ((":" in line or "：" in line) and _PREFIX.match(line)) for line in lines]
-    names = [" ".join(match[match.lastindex or 0].split()) if match else "" for match in found]
+    found = [_label(line) for line in lines]
+    names = [" ".join(match[match.lastgroup or 0].split()) if match else "" for match in found]
     counts = Counter(filter(None, names))
-    likely = {name for name in counts if _is_name(name)}
-    named, total = sum(counts[name] for name in likely), sum(map(bool, lines))
-    if counts.total() >= 0.8 * total and counts.total() >= len(counts) + 2:
-        accepted = set(counts)  # meeting programs write whatever people call themselves
-    elif named >= 2 and (
-        named > total / 2 or (sparse and len(likely) > 1 and (named > len(likely) or names[0] in likely))
+    marked = {name for name, match in zip(names, found, strict=True) if match and _is_marked(name, match, sparse)}
+    mid_sentence = {name for name, match in zip(names, found, strict=True) if match and _goes_on(match)}
+    possible = {name for name in counts if not is_clause(name) or (name.lower() in _ASKING and counts[name] > 1)}
+    likely = {name for name in possible if is_name(name) and (counts[name] > 1 or name not in mid_sentence)}
+    likely |= {name for name in possible if counts[name] > 1 and name.lower() in _ASKING}
+    if len(counts) > 2 and counts.total() == len(counts) and all(map(str.isdigit, counts)):  # a numbered list
+        likely.clear()
+
+    total = sum(map(bool, lines))
+    labelled = sum(counts[name] for name in possible)
+    named = sum(counts[name] for name in likely)
+    opens = bool(names) and names[0] in likely
+    if labelled >= 0.8 * total and labelled >= len(possible) + 2:
+        accepted = possible  # meeting programs write whatever people call themselves
+    elif (named >= 2 and (named > total / 2 or (sparse and len(likely) > 1 and (named > len(likely) or opens)))) or (
+        sparse and total == 1 and opens and _is_surely_name(names[0])
     ):
         accepted = likely
     else:
-        accepted = {name for name in counts if re.fullmatch(_NUMBERED, name)}
+        accepted = set()
     return [
-        (name, line[match.end() :]) if match and name in accepted else (None, line)
+        (name, line[match.end() :]) if match and (name in accepted or name in marked) else (None, line)
         for line, match, name in zip(lines, found, names, strict=True)
     ]
 
 
-def _is_name(text: str) -> bool:
-    if text.isdigit() or re.fullmatch(_NUMBERED, text):
+def _label(line: str) -> re.Match[str] | None:
+    return _BRACKETED.match(line) or (_PREFIX.match(line) if ":" in line or "：" in line else None)
+
+
+def _is_marked(name: str, match: re.Match[str], sparse: bool) -> bool:
+    """Whether one label is proof enough: `SPEAKER_00:`, or `[Ana]:` in a script."""
+    return bool(_NUMBERED.fullmatch(name)) or (sparse and match.lastgroup == "set_off" and is_name(name))
+
+
+def _goes_on(match: re.Match[str]) -> bool:
+    """Whether the colon stands within a sentence: that has its closing mark, and no capital after the colon."""
+    rest = match.string[match.end() :]
+    return rest[:1].islower() and rest.endswith(_SENTENCE_ENDS) and len(match[match.lastgroup or 0]) > 1
+
+
+def _is_surely_name(name: str) -> bool:
+    """For a label that has no other to compare it with."""
+    words = name.lower().split()
+    has_figure = len(words) > 1 and any(map(str.isdigit, name))
+    return len(words) <= 3 and not has_figure and _LEAD_INS.isdisjoint(words) and not _NOUN_ENDING.search(name)
+
+
+def is_clause(label: str) -> bool:
+    """Whether the label is part of a sentence or a heading, however often it comes: "he said", "Note", "他说"."""
+    if _HAN.search(label) and _CHINESE_CLAUSE.search(label):
         return True
-    return bool(_NAME.fullmatch(text)) and all(not part[0].islower() or part in _PARTICLES for part in text.split())
+    words = label.lower().split()
+    if len(label) < 2 or not words:
+        return False
+    return len(words) > 6 or words[0] in _LEAD_INS or (words[-1] in _LEAD_INS and not label.istitle())
+
+
+def is_name(text: str) -> bool:
+    if _NUMBERED.fullmatch(text) or re.fullmatch(r"\d\d?(?:\.\d)?", text):
+        return True
+    if is_clause(text):
+        return False
+    if _HAN.match(text):
+        return bool(_CHINESE_ROLE.fullmatch(text) or (_CHINESE_NAME.fullmatch(text) and not _is_chinese_word(text)))
+    capitalised = all(not part[0].islower() or part in _PARTICLES for part in text.split())
+    return bool(_WESTERN_NAME.fullmatch(text)) and capitalised and not text[0].islower()
+
+
+def _is_chinese_word(text: str) -> bool:
+    """Many ordinary words start with a character that is also a surname: 高考, 方向."""
+    import rjieba
+
+    (_, part_of_speech), *others = rjieba.tag(text)
+    return not others and not part_of_speech.startswith(("nr", "x"))

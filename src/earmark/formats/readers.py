@@ -13,11 +13,12 @@ from earmark.errors import InputError
 from earmark.formats import sources
 from earmark.formats.asr import nist
 from earmark.formats.captions.cues import Captions, to_cues, to_transcript
-from earmark.formats.documents import is_json, read_documents
+from earmark.formats.documents import is_json, read_documents, timing_key
 from earmark.formats.faults import naming, reading
 from earmark.formats.registry import BINARY_READERS, CUE_READERS, JSON_READERS, TEXT_READERS
 from earmark.formats.text import plain
 from earmark.transcript import Cue, Span, Transcript
+from earmark.words.repair import MOST_SIGNS, check_signs
 
 
 def is_media(path: str | PathLike[str]) -> bool:
@@ -32,7 +33,7 @@ def is_subtitles(path: str | PathLike[str]) -> bool:
     if any(claims(head) for claims, _ in BINARY_READERS.values()):
         return True
     try:
-        content = sources.decode(head, "ignore")  # the head may end within a character
+        content = sources.decode(head)
     except InputError:
         return False
     return not is_json(content) and any(claims(content) for claims, _ in CUE_READERS.values())
@@ -45,7 +46,7 @@ def load_transcript(path: str | PathLike[str], *, recording: str | None = None) 
 
 def parse_transcript(data: bytes, name: str, *, recording: str | None = None) -> Transcript:
     """As `load_transcript`; `name` only stands in messages."""
-    return _checked(name, lambda: _parse_bytes(data, recording))
+    return _checked(name, lambda: _parse_bytes(data, name, recording))
 
 
 def parse_text(text: str, name: str, *, recording: str | None = None) -> Transcript:
@@ -61,6 +62,9 @@ def parse_documents(documents: list[Any], name: str, *, recording: str | None = 
 def _checked(name: str, parse: Callable[[], Transcript]) -> Transcript:
     with naming(name), _uncollected():
         transcript = parse()
+        for word in transcript.words:
+            if len(word.mark) + len(word.lead) > MOST_SIGNS:  # earmark's own JSON gives words that are already cut
+                check_signs(word.written)
         (transcript.text + "".join(transcript.speakers)).encode()  # JSON can spell half a character
     if suspects := [word for word in transcript.words if word.suspect]:
         logging.getLogger(__name__).warning(
@@ -78,18 +82,21 @@ def load_text(path: str | PathLike[str]) -> str:
     with naming(str(path)):
         if (captions := _binary_captions(data)) is not None:
             return to_transcript(captions).text
-        content = sources.decode(data)
-        head = content[: sources.HEAD]
-        if is_json(content) or any(claims(head) for claims, _ in (*CUE_READERS.values(), *TEXT_READERS.values())):
-            return _parse(content, None).text
-        return content
+        content = _text(data, str(path))
+        return _parse(content, None).text if is_json(content) or is_laid_out(content) else content
+
+
+def is_laid_out(text: str) -> bool:
+    """Whether a reader other than that of plain text or JSON claims it."""
+    is_cues = any(claims(text[: sources.HEAD]) for claims, _ in CUE_READERS.values())
+    return is_cues or any(claims(text) for claims, _ in TEXT_READERS.values())
 
 
 def read_cues(path: str | PathLike[str]) -> list[Cue]:
     """A subtitle file's cues, with their lines as they stand in it."""
     data = sources.read_bytes(Path(path))
     with naming(str(path)):
-        captions = _binary_captions(data) or _captions(sources.decode(data))
+        captions = _binary_captions(data) or _captions(sources.decode(data, str(path)))
         if captions is None:
             raise InputError("is not a subtitle file: SRT, WebVTT, ASS or TTML")
         return to_cues(captions)
@@ -99,7 +106,7 @@ def read_turns(path: str | PathLike[str], *, recording: str | None = None) -> li
     """The speaker turns in an RTTM file."""
     data = sources.read_bytes(Path(path))
     with naming(str(path)):
-        return nist.read_turns(sources.decode(data), recording)
+        return nist.read_turns(sources.decode(data, str(path)), recording)
 
 
 @contextmanager
@@ -114,9 +121,16 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _parse_bytes(data: bytes, recording: str | None) -> Transcript:
+def _parse_bytes(data: bytes, name: str, recording: str | None) -> Transcript:
     captions = _binary_captions(data)
-    return _parse(sources.decode(data), recording) if captions is None else to_transcript(captions)
+    return _parse(_text(data, name), recording) if captions is None else to_transcript(captions)
+
+
+def _text(data: bytes, name: str) -> str:
+    sources.check_size(len(data))
+    if any(each.opening and each.opening.match(data[: sources.HEAD]) for each in JSON_READERS.values()):
+        return sources.cleaned(data.decode(errors="surrogateescape"))  # its reader mends the characters
+    return sources.decode(data, name)
 
 
 def _parse(content: str, recording: str | None) -> Transcript:
@@ -139,11 +153,12 @@ def _parse_json(documents: list[Any], recording: str | None) -> Transcript:
     if all(isinstance(document, str | list) for document in documents):
         documents = [{"words": documents}]
     sample = [document for document in documents[:100] + documents[100:][-100:] if isinstance(document, dict)]
-    for kind, (claims, read) in JSON_READERS.items():
+    for kind, (claims, read, _) in JSON_READERS.items():
         if any(map(claims, sample)):
             with reading(f"{kind} JSON"):
                 return read(documents, recording)
-    raise InputError(f"is JSON of an unknown layout; earmark reads those of {', '.join(JSON_READERS)}")
+    times = f" with times under {key!r:.40}" if (key := timing_key(sample)) else ""
+    raise InputError(f"is JSON of an unknown layout{times}; earmark reads those of {', '.join(JSON_READERS)}")
 
 
 def _binary_captions(data: bytes) -> Captions | None:

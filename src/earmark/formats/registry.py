@@ -1,21 +1,36 @@
 """Every format that earmark reads or writes, in one table."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from earmark.formats import native
-from earmark.formats.asr import nist, vosk, whisper, whisper_cpp
+from earmark.formats.asr import funasr, nemo, nist, parakeet_mlx, sherpa, vosk, whisper, whisper_cpp
 from earmark.formats.captions import ass, srt, ttml, vtt, youtube
 from earmark.formats.captions.cues import Captions, Look
-from earmark.formats.cloud import assemblyai, aws, azure, deepgram, google, rev, speechmatics
+from earmark.formats.cloud import (
+    assemblyai,
+    aws,
+    azure,
+    deepgram,
+    elevenlabs,
+    gladia,
+    google,
+    rev,
+    soniox,
+    speechmatics,
+    watson,
+)
 from earmark.formats.documents import Document
-from earmark.formats.text import docx, markdown, plain, spreadsheet, tables, textgrid
+from earmark.formats.publishing import podcast, premiere
+from earmark.formats.text import docx, headings, markdown, plain, spreadsheet, tables, textgrid
 from earmark.transcript import Cue, Transcript
 
 
 class JsonReader(NamedTuple):
     claims: Callable[[Document], bool]  # given one of the file's objects
     read: Callable[[Sequence[Document], str | None], Transcript]  # given them all, and the recording to pick
+    opening: re.Pattern[bytes] | None = None  # how the tool's files start, if it writes them in UTF-8 and no other way
 
 
 class TextReader(NamedTuple):
@@ -59,11 +74,25 @@ class Format(NamedTuple):
     binary: bool = False  # its writer gives bytes
 
 
+_OWN_OPENING = re.compile(rb'\s*\{\s*"earmark"')
+
 # The first reader to claim a file reads it, so the loosest layouts come last. What none claims is plain text.
 REGISTRY = (
     Format("text", None, Writer(plain.write), ("txt", "text")),
-    Format("Markdown", None, Writer(markdown.write), ("md", "markdown"), "text/markdown"),
-    Format("earmark", JsonReader(native.claims, native.read), Writer(native.write), ("json",), "application/json"),
+    Format(
+        "Markdown",
+        TextReader(markdown.claims, markdown.read),
+        Writer(markdown.write),
+        ("md", "markdown"),
+        "text/markdown",
+    ),
+    Format(
+        "earmark",
+        JsonReader(native.claims, native.read, _OWN_OPENING),
+        Writer(native.write),
+        ("json",),
+        "application/json",
+    ),
     Format("SRT", None, CueWriter(srt.write, srt.write_cue), ("srt",), "application/x-subrip"),
     Format(
         "SRT or WebVTT",
@@ -88,14 +117,26 @@ REGISTRY = (
         "TextGrid", TextReader(textgrid.claims, textgrid.read), Writer(textgrid.write, needs_times=True), ("textgrid",)
     ),
     Format("STM", TextReader(nist.claims_stm, nist.read_stm)),
-    Format("whisper.cpp", JsonReader(whisper_cpp.claims, whisper_cpp.read)),
+    Format("Premiere's text", TextReader(premiere.claims_text, premiere.read_text)),
+    Format("text with headings", TextReader(headings.claims, headings.read)),
+    Format("whisper.cpp", JsonReader(whisper_cpp.claims, whisper_cpp.read, whisper_cpp.OPENING)),
     Format("AWS", JsonReader(aws.claims, aws.read)),
     Format("Azure", JsonReader(azure.claims, azure.read)),
     Format("Deepgram", JsonReader(deepgram.claims, deepgram.read)),
     Format("Speechmatics", JsonReader(speechmatics.claims, speechmatics.read)),
+    Format("Watson", JsonReader(watson.claims, watson.read)),
     Format("Google", JsonReader(google.claims, google.read)),
     Format("Rev", JsonReader(rev.claims, rev.read)),
     Format("YouTube", JsonReader(youtube.claims, youtube.read)),
+    Format("Soniox", JsonReader(soniox.claims, soniox.read)),
+    Format("Gladia", JsonReader(gladia.claims, gladia.read)),
+    Format("ElevenLabs", JsonReader(elevenlabs.claims, elevenlabs.read)),
+    Format("FunASR", JsonReader(funasr.claims, funasr.read)),
+    Format("sherpa-onnx", JsonReader(sherpa.claims, sherpa.read, sherpa.OPENING)),
+    Format("NeMo", JsonReader(nemo.claims, nemo.read)),
+    Format("parakeet-mlx", JsonReader(parakeet_mlx.claims, parakeet_mlx.read)),
+    Format("Podcasting 2.0", JsonReader(podcast.claims, podcast.read)),
+    Format("Premiere", JsonReader(premiere.claims_json, premiere.read_json)),
     Format("AssemblyAI", JsonReader(assemblyai.claims, assemblyai.read)),
     Format("Vosk", JsonReader(vosk.claims, vosk.read)),
     Format("Whisper", JsonReader(whisper.claims, whisper.read)),

@@ -1,12 +1,14 @@
 """From a recogniser's tokens to sound words: signs attached, missing times estimated, impossible times mended."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from math import inf
 from typing import Any, NamedTuple, cast
 
+from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, needs_space, split_signs, split_words, word_key
 from earmark.transcript import Word, join_words
 from earmark.words.tags import TURN
@@ -15,6 +17,9 @@ LONGEST_HAN_WORD = 4  # characters; a longer timed token is a phrase
 _SHORTEST = 0.002  # seconds: any less, and a word could vanish when times are rounded
 _REVIVED = 0.04  # seconds given to a word that had no length
 _LONGEST_GUESS = 2.0  # seconds for an untimed word among timed ones
+MOST_SIGNS = 300  # in a row
+_SIGN_RUN = re.compile(rf"(?<!\W)(?:\s*+[^\w\s]){{{MOST_SIGNS + 1}}}")
+_NO_LETTER = re.compile(r"\W")
 _DASHES = ("-", "–", "—", "--")
 _RESTART = 1.0  # a step back in time of more seconds than this is another stretch of speech, not an overlap
 # Readers change these in every word, and setting them by position takes half the time of `_replace`.
@@ -33,6 +38,13 @@ class Token(NamedTuple):
     confidence: float | None = None
 
 
+def check_signs(text: str) -> None:
+    """A run of signs belongs to one word, and many stages look at a word again for each of its signs."""
+    if len(text) > MOST_SIGNS and (run := _SIGN_RUN.search(text)):
+        before = " ".join(text[max(0, run.start() - 30) : run.start() + 5].split())
+        raise InputError(f"has over {MOST_SIGNS} signs in a row, at {before!r}; remove them")
+
+
 def timed_words(tokens: Sequence[Token], text: str = "") -> list[Word]:
     """The tokens as words. Where their running `text` is given, it has the last say on spelling and marks.
 
@@ -43,7 +55,8 @@ def timed_words(tokens: Sequence[Token], text: str = "") -> list[Word]:
     if text and text != " ".join([token.text.strip() for token in whole]):
         wanted = split_words(text)
         only_tokens_marked = not any(word.mark for word in wanted) and any(_parts(t.text)[-1].mark for t in whole)
-        if not only_tokens_marked:
+        # WhisperX times Chinese letter by letter, so the dot of "29.9" is a token, though no mark.
+        if not only_tokens_marked or text.replace(" ", "") == "".join("".join([t.text for t in whole]).split()):
             return _respelt(wanted, whole) if whole else wanted
     words: list[Word] = []
     before = ""
@@ -79,10 +92,16 @@ def _has_word(written: str) -> bool:
     return bool(split_signs(written.strip())[1])
 
 
-def _whole_tokens(tokens: Sequence[Token]) -> Sequence[Token]:
+def join_pieces(pieces: Sequence[Token]) -> Sequence[Token]:
+    """Whole words, from a tool whose every word starts after a space."""
+    return _whole_tokens(pieces, spaced=True)
+
+
+def _whole_tokens(tokens: Sequence[Token], *, spaced: bool = False) -> Sequence[Token]:
     """Signs joined to their words and, where spaces lead words as in Whisper, pieces to the piece before."""
     texts = [token.text for token in tokens]
-    spaced = _spaces_lead(texts)
+    check_signs("".join(texts))
+    spaced = spaced or _spaces_lead(texts)
     if all(map(_has_word, texts)) and (not spaced or {text[0] for text in texts[1:]} == {" "}):
         return tokens
     whole: list[Token] = []
@@ -184,6 +203,9 @@ def _matches(keys: list[str], heard: list[str]) -> Iterator[tuple[int, int, int]
     if keys == heard:
         yield from ((1, i, i + 1) for i in range(len(keys)))
         return
+    if (slices := _same_letters(keys, heard)) is not None:
+        yield from ((1, low, high) for low, high in slices)
+        return
     from rapidfuzz.distance import Levenshtein
 
     blocks = Levenshtein.opcodes(keys, heard, score_hint=64)
@@ -194,6 +216,15 @@ def _matches(keys: list[str], heard: list[str]) -> Iterator[tuple[int, int, int]
             yield from ((1, i, i + 1) for i in range(low, high))
         else:
             yield count, low, high
+
+
+def _same_letters(keys: list[str], heard: list[str]) -> list[tuple[int, int]] | None:
+    """The slice of `heard` for each key, if the two spell the same and differ only in where words end."""
+    spelt = [[_NO_LETTER.sub("", key) or key for key in side] for side in (keys, heard)]
+    if "".join(spelt[0]) != "".join(spelt[1]):
+        return None
+    key_edges, heard_edges = (list(accumulate(map(len, side), initial=0)) for side in spelt)
+    return [(bisect_right(heard_edges, a) - 1, bisect_left(heard_edges, b)) for a, b in pairwise(key_edges)]
 
 
 def usual_length(words: Iterable[Word]) -> float:

@@ -1,12 +1,13 @@
 """NIST's line formats: CTM (timed words), STM (timed utterances) and RTTM (speaker turns, sometimes with words)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from earmark.errors import InputError
-from earmark.formats.assembly import assemble, choose_recording, from_tokens, interleave, said
+from earmark.formats.assembly import assemble, choose_recording, from_tokens, in_order, interleave, said
 from earmark.formats.clock import read_time
+from earmark.formats.sources import HEAD, opening_lines
 from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import Token
 
@@ -18,37 +19,67 @@ _STM = re.compile(rf"\S+\s+\S+\s+\S+\s+{_NUMBER}\s+{_NUMBER}(?:\s.*)?")
 _RTTM = re.compile(
     rf"(?:SPEAKER|SPKR-INFO|LEXEME|NON-LEX|NON-SPEECH|SEGMENT|SU|NOSCORE)\s+\S+\s+\S+\s+(?:{_NUMBER}|<NA>)\s.*"
 )
-_SILENCE = frozenset("<eps> <sil> !sil <s> </s> <b> <blank> <blk> @".split())
+_SILENCE = frozenset("<eps> <sil> !sil <s> </s> <b> <blank> <blk>".split())
+_NOTHING = "@"  # as one of several alternatives
 _ALTERNATIVES = re.compile(r"\{ ([^{}/]*)/[^{}]*\}")
 _UNSCORED = frozenset(("ignore_time_segment_in_scoring", "inter_segment_gap"))
 _COMMENTS = (";;", "#")
+_COMMENT_LINES = re.compile(r"^[ \t]*(?:;;|#).*\n", re.M)
+_CHANNEL = re.compile(r"[A-Hab]|\d\d?|[A-Za-z_-]+\d+")
+_FILE_NAME = re.compile(r"(?=.*[\d_])(?:[\d./-]*+[^\W\d][\w./-]*|\d{3,})")  # no word and no small number
+_LABELS = re.compile(r"<[^<>,]*,[^<>]*>|<[OoF]?\d*>|<NA>")
+_MOST_TITLE_LINES = 4
 _TURN_PAUSE = 0.5  # seconds; a longer one ends a turn
 
 Row = tuple[int, list[str]]  # a line's number and its fields
 
 
-def _fits(pattern: re.Pattern[str], head: str) -> bool:
-    """Whether most lines have the pattern, and are not prose that happens to hold two numbers."""
-    lines = [line for line in map(str.strip, head[:8192].split("\n")) if line and not line.startswith(_COMMENTS)][:20]
-    rows = [line.split() for line in lines if pattern.fullmatch(line)]
-    if not rows or len(rows) * 2 < len(lines):
+def _fitting(pattern: re.Pattern[str], text: str) -> list[list[str]]:
+    """The fields of the first rows, if most lines have the pattern and only a title stands above them."""
+    uncommented = _COMMENT_LINES.sub("", text[: 16 * HEAD])
+    lines = opening_lines(uncommented)
+    fits = [len(line) < HEAD and bool(pattern.fullmatch(line)) for line in lines]
+    if not any(fits[: _MOST_TITLE_LINES + 1]):
+        return []
+    below = lines[fits.index(True) :]
+    rows = [line.split() for line, fit in zip(lines, fits, strict=True) if fit]
+    has_title = len(below) < len(lines)
+    return rows if len(rows) * 2 > len(below) and len(rows) > has_title else []
+
+
+def _are_times(rows: Sequence[Sequence[str]], column: int) -> bool:
+    """Whether two columns of numbers are a program's times, and not figures in prose: "it grew 2.5 3 times"."""
+    timed = [row for row in rows if row[column] != "*"]
+    fractions = sum(all(re.search(r"\d[.,]\d", time) for time in row[column : column + 2]) for row in timed)
+    has_channel = all(_CHANNEL.fullmatch(row[1]) for row in rows)
+    has_file_name = all(_FILE_NAME.fullmatch(row[0]) for row in rows)
+    repeats = len(rows) > 2 and len({tuple(row[:2]) for row in rows}) * 2 <= len(rows)
+    if has_channel:
+        return fractions * 2 > len(timed) or (repeats and (has_file_name or fractions > 0 or column == 2))
+    return repeats and (has_file_name or (column == 2 and fractions * 2 > len(timed)))
+
+
+def claims_ctm(text: str) -> bool:
+    rows = _fitting(_CTM, text)
+    return bool(rows) and _are_times(rows, 2)
+
+
+def claims_stm(text: str) -> bool:
+    """Its lines end in running text, so a single one proves nothing unless a name or a label in it is no word."""
+    rows = _fitting(_STM, text)
+    if not rows or not _are_times(rows, 3):
         return False
-    repeated = len(rows) > 2 and len({tuple(row[:2]) for row in rows}) * 2 <= len(rows)
-    channelled = all(re.fullmatch(r"[A-Zab]|\S*\d\S*", row[1]) for row in rows)
-    fractional = any(re.search(r"\d[.,]\d", field) for row in rows for field in row[2:5])
-    return pattern is _RTTM or repeated or (channelled and fractional)
+    if sum(_number(row[3]) > _number(row[4]) for row in rows) * 2 >= len(rows):
+        return False
+    return len(rows) > 1 or bool(_FILE_NAME.fullmatch(rows[0][0]) or _LABELS.fullmatch("".join(rows[0][5:6])))
 
 
-def claims_ctm(head: str) -> bool:
-    return _fits(_CTM, head)
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
 
 
-def claims_stm(head: str) -> bool:
-    return _fits(_STM, head)
-
-
-def claims_rttm(head: str) -> bool:
-    return _fits(_RTTM, head)
+def claims_rttm(text: str) -> bool:
+    return bool(_fitting(_RTTM, text))
 
 
 def _rows(text: str, pattern: re.Pattern[str], column: int, recording: str | None) -> list[Row]:
@@ -75,7 +106,7 @@ def _times(number: int, first: str, second: str) -> tuple[float, float]:
 
 @lru_cache(maxsize=4096)
 def _confidence(text: str) -> float | None:
-    value = float(text.replace(",", ".")) if re.fullmatch(_NUMBER, text) else -1
+    value = _number(text) if re.fullmatch(_NUMBER, text) else -1
     return value if 0 <= value <= 1 else None
 
 
@@ -87,12 +118,12 @@ def _token(row: Row, column: int, speaker: str | None, confidence: str) -> Token
 
 
 def _first_alternatives(rows: list[Row]) -> Iterator[Row]:
-    skipping = False
+    choosing = skipping = False
     for row in rows:
         word = row[1][4]
         if word.startswith("<ALT"):
-            skipping = word == "<ALT>"
-        elif not skipping and word.lower() not in _SILENCE:
+            choosing, skipping = word != "<ALT_END>", word == "<ALT>"
+        elif not skipping and word.lower() not in _SILENCE and not (choosing and word == _NOTHING):
             yield row
 
 
@@ -106,7 +137,8 @@ def read_ctm(text: str, recording: str | None) -> Transcript:
         speaker = fields[7] if len(fields) > 7 and fields[7] not in ("NA", "<NA>", "null", "unknown") else None
         channels.setdefault(fields[1], []).append(_token(row, 2, speaker, fields[5] if len(fields) > 5 else ""))
     several = len(channels) > 1
-    return assemble(interleave(from_tokens(own, "", name if several else None) for name, own in channels.items()))
+    streams = [(name if several else None, stream) for name, own in channels.items() for stream in in_order(own)]
+    return assemble(interleave(from_tokens(stream, "", name) for name, stream in streams))
 
 
 def read_stm(text: str, recording: str | None) -> Transcript:
@@ -114,12 +146,12 @@ def read_stm(text: str, recording: str | None) -> Transcript:
     utterances = []
     for number, fields in _rows(text, _STM, 0, recording):
         words = fields[5:]
-        if words and re.fullmatch("<.*,.*>|<[OoF]?\\d*>|<NA>", words[0]):
+        if words and _LABELS.fullmatch(words[0]):
             words = words[1:]
-        spoken = [word for word in _ALTERNATIVES.sub(r"\1", " ".join(words)).split() if word != "@"]
+        spoken = [word for word in _ALTERNATIVES.sub(r"\1", " ".join(words)).split() if word != _NOTHING]
         if _UNSCORED.isdisjoint((fields[2].lower(), " ".join(spoken).lower())):
             utterances.append(said(" ".join(spoken), *_times(number, *fields[3:5]), fields[2]))
-    return assemble(interleave([utterance] for utterance in utterances))
+    return assemble(utterances)
 
 
 def read_rttm(text: str, recording: str | None) -> Transcript:
@@ -129,12 +161,12 @@ def read_rttm(text: str, recording: str | None) -> Transcript:
         speakers.setdefault(fields[7], []).append(_token(row, 3, None if fields[7] == "<NA>" else fields[7], fields[8]))
     if not speakers:
         raise InputError("holds speaker turns but no words; give it with --rttm, beside a transcript or a recording")
-    return assemble(interleave(map(from_tokens, speakers.values())))
+    return assemble(interleave(from_tokens(stream) for own in speakers.values() for stream in in_order(own)))
 
 
 def read_turns(text: str, recording: str | None) -> list[Span]:
     """The SPEAKER rows, by start. A file about one recording is taken whatever it calls it."""
-    if text.strip() and not claims_rttm(text[:8192]):
+    if text.strip() and not claims_rttm(text):
         raise InputError("is not RTTM, whose lines read: SPEAKER recording 1 start duration <NA> <NA> name <NA> <NA>")
     several = len(set(re.findall(r"^[ \t]*SPEAKER[ \t]+(\S+)", text, re.M))) > 1
     turns = []

@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from math import inf
 
-from earmark.formats.assembly import assemble, from_tokens, said, token
+from earmark.formats.assembly import Utterance, assemble, from_tokens, said, token
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
 from earmark.words.repair import Token
+from earmark.words.tags import TURN
 
+# Its tokens are runs of bytes, so its files are not valid UTF-8, and would mislead a detector.
+OPENING = re.compile(rb'\s*\{(?:\s*"systeminfo"|.*?"transcription"\s*:\s*\[)', re.S)
 _SPECIAL = re.compile(r"\[_\w+\]|<\|\w+\|>| ?\[SPEAKER_TURN\]")
+_SLACK = 0.1  # seconds by which a token may start before its segment
 _CONTINUATION = re.compile("[\udc80-\udcbf]")  # the later bytes of a character, as surrogateescape keeps them
 
 
@@ -20,16 +25,34 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
     document = one_document(documents, recording)
     entries = document["transcription"]
     segments = [_token(entry) for entry in entries]
+    for i, entry in enumerate(entries[:-1], 1):
+        if entry.get("speaker_turn_next") or "[SPEAKER_TURN]" in entry["text"]:
+            segments[i] = segments[i]._replace(text=f" {TURN} {segments[i].text.lstrip()}")
     lengths = [len(segment.text.split()) if segment.text.isascii() else len(segment.text) / 6 for segment in segments]
     if len(segments) > 2 and sum(length <= 1 for length in lengths) > 0.8 * len(segments):
         utterances = from_tokens(_whole_characters(segments))
     else:
-        utterances = [
-            said(_mended(text), start, end, speaker, _whole_characters(map(_token, entry.get("tokens") or ())))
-            for entry, (text, start, end, speaker, _) in zip(entries, segments, strict=True)
-        ]
+        utterances = [_utterance(segment, entry) for segment, entry in zip(segments, entries, strict=True)]
     translated = (document.get("params") or {}).get("translate")
     return assemble(utterances, "en" if translated else (document.get("result") or {}).get("language"))
+
+
+def _utterance(segment: Token, entry: Document) -> Utterance:
+    tokens = _whole_characters(map(_token, entry.get("tokens") or ()))
+    return said(_mended(segment.text), segment.start, segment.end, segment.speaker, _within(tokens, segment))
+
+
+def _within(tokens: list[Token], segment: Token) -> list[Token]:
+    """With `--vad`, a segment has its time in the recording, but its tokens have theirs in the speech alone."""
+    first = next((each.start for each in tokens if each.text.strip()), None)
+    if first is None or segment.start is None or first > segment.start - _SLACK:
+        return tokens
+    shift = segment.start - first
+
+    def moved(time: float | None) -> float | None:
+        return None if time is None else round(min(time + shift, segment.end or inf), 3)
+
+    return [each._replace(start=moved(each.start), end=moved(each.end)) for each in tokens]
 
 
 def _token(entry: Document) -> Token:

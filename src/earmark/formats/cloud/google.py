@@ -24,7 +24,7 @@ def claims(document: Document) -> bool:
 
 def read(documents: Sequence[Document], recording: str | None) -> Transcript:
     results = [result for document in documents for result in _results(document, recording)]
-    if any(field(result, "isFinal", "is_final") for result in results):
+    if any(field(result, "isFinal", "is_final") or result.get("stability") for result in results):  # a stream
         results = [result for result in results if field(result, "isFinal", "is_final")]
     channels: dict[Any, list[Document]] = {}
     for result in results:

@@ -1,19 +1,48 @@
 """Markdown: paragraphs with their speakers and times."""
 
 import re
+from collections import Counter
 
 from earmark.formats.clock import short_stamp
+from earmark.formats.labels import is_clause
+from earmark.formats.text import plain
 from earmark.formats.text.paragraphs import paragraphs
 from earmark.transcript import Transcript, join_words
 from earmark.words.shown import as_shown
 
 _SIGNS = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|^[#+=-]|#$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?!\S)")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_NAME = re.compile(r"\*\*(\S.{0,119}?):\*\*(?!\S)\s*")
 
 
 def escape(text: str) -> str:
     """One line that Markdown shows as it is, wherever it stands."""
     return _LIST_NUMBER.sub(r"\1\\\2", _SIGNS.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def _unescape(text: str) -> str:
+    return _ESCAPED.sub(r"\1", text)
+
+
+def claims(text: str) -> bool:
+    """Only what `write` gives: names in bold, or signs that are escaped just as it escapes them."""
+    if "\\" not in text and "**" not in text:
+        return False
+    lines = plain.split_stamps(text)[1]
+    names = [found[1] for found in map(_NAME.match, lines) if found]
+    if len(names) * 2 >= len(lines):
+        return not any(is_clause(name) for name, count in Counter(names).items() if count == 1)
+    return "\\" in text and all(escape(_unescape(line)) == line for line in lines)
+
+
+def read(text: str, recording: str | None) -> Transcript:
+    times, lines = plain.split_stamps(text)
+    labelled = []
+    for line in lines:
+        found = _NAME.match(line)
+        labelled.append((_unescape(found[1]), _unescape(line[found.end() :])) if found else (None, _unescape(line)))
+    return plain.from_lines(times, labelled)
 
 
 def write(transcript: Transcript) -> str:

@@ -1,7 +1,7 @@
 """Praat's TextGrid, long or short, with the tiers of words and phones that forced aligners write."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import cast
@@ -22,12 +22,12 @@ _KINDS = {
     "other": "syll(?:able)?s?|kan(?:-mau)?|mas|tones?|breaks?|pos|misc|notes?|comments?|confidence|translation",
 }
 _TIER = re.compile(rf"(?:(.*?)(?: - |[-_ ]))??(?:{'|'.join(f'(?P<{k}>{v})' for k, v in _KINDS.items())})", re.I)
-_SILENCE = frozenset(("", "sp", "sil", "<sil>", "<eps>", "<p:>", "<p>", "_", "#"))
+_SILENCE = frozenset(("sp", "sil", "<sil>", "<eps>", "<p:>", "<p>", "_", "#"))
 _TAG = re.compile(r"</?[A-Z_]{3,} ?/?>")  # transcribers' notes, such as <UNSURE>
 
 
-def claims(head: str) -> bool:
-    return bool(re.match(r'\s*(?:File type *= *"ooTextFile|"ooTextFile)', head))
+def claims(text: str) -> bool:
+    return bool(re.match(r'\s*(?:File type *= *"ooTextFile|"ooTextFile)', text))
 
 
 def read(text: str, recording: str | None) -> Transcript:
@@ -36,8 +36,9 @@ def read(text: str, recording: str | None) -> Transcript:
     for name, intervals in _tiers(text):
         found = _TIER.fullmatch(name.strip('" '))
         kind, speaker = (found.lastgroup, found[1]) if found else ("unnamed", name)
-        if intervals:
-            kinds.setdefault(str(kind), []).append((label(speaker), intervals))
+        context = dict(kinds.get("utterances", ())).get(label(speaker), [])
+        if spoken := _without_silence(intervals, context if kind == "words" else []):
+            kinds.setdefault(str(kind), []).append((label(speaker), spoken))
     if "words" in kinds:
         phones = dict(kinds.get("phones", ()))
         return assemble(interleave(_words(spans, name, phones.get(name, [])) for name, spans in kinds["words"]))
@@ -46,6 +47,17 @@ def read(text: str, recording: str | None) -> Transcript:
         raise InputError('has no tier of words or utterances; call the tier that holds the text "words"')
     several = len(tiers) > 1 or "utterances" in kinds
     return assemble(interleave(_utterances(spans, name if several else None) for name, spans in tiers))
+
+
+def _without_silence(intervals: list[Span], utterances: Sequence[Span]) -> list[Span]:
+    """Aligners label silence "sil" or the like. That is a word only if its utterance has it too."""
+    starts = [utterance.start for utterance in utterances]
+
+    def is_word(span: Span) -> bool:
+        place = bisect_right(starts, span.start) - 1
+        return place >= 0 and span.end <= utterances[place].end and span.label in utterances[place].label.split()
+
+    return [span for span in intervals if span.label not in _SILENCE or is_word(span)]
 
 
 def _tiers(text: str) -> Iterator[tuple[str, list[Span]]]:
@@ -66,7 +78,7 @@ def _tiers(text: str) -> Iterator[tuple[str, list[Span]]]:
         items = take(int(count) * (3 if kind == '"IntervalTier"' else 2))
         if kind == '"IntervalTier"':
             rows = zip(items[::3], items[1::3], map(_string, items[2::3]), strict=True)
-            yield _string(name), [Span(read_time(a), read_time(b), text) for a, b, text in rows if text not in _SILENCE]
+            yield _string(name), [Span(read_time(a), read_time(b), text) for a, b, text in rows if text]
     if next(values, None):
         raise ValueError("it has more intervals or tiers than it says")
 

@@ -1,0 +1,1 @@
+"""The transcripts that editing programs and podcast feeds exchange."""
