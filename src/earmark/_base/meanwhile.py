@@ -13,14 +13,21 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 
 
-def each_at_once(work: Callable[[Item], T], items: Sequence[Item]) -> list[T]:
-    """The work's result for each item, with one thread for each core. It must release the GIL to gain."""
+def each_at_once(
+    work: Callable[[Item], T], items: Sequence[Item], cost: Callable[[Item], float] = lambda _: 0
+) -> list[T]:
+    """The work's result for each item, with one thread for each core. It must release the GIL to gain.
+
+    The costliest start first, so that the cores finish together.
+    """
     threads = min(thread_count(), len(items))
     if threads < 2:
         return [work(item) for item in items]
     pool = ThreadPoolExecutor(threads)
     try:
-        return list(pool.map(work, items))
+        order = sorted(range(len(items)), key=lambda index: -cost(items[index]))
+        futures = {index: pool.submit(work, items[index]) for index in order}
+        return [futures[index].result() for index in range(len(items))]
     finally:
         pool.shutdown(cancel_futures=True)
 

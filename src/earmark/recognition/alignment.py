@@ -24,7 +24,7 @@ _LEAST_FOUND = 0.15  # of the shorter side; unrelated texts share less
 
 
 def align(transcript: Transcript, recording: Recording, *, model: Model = DEFAULT_MODEL) -> Transcript:
-    """The same words and segments, timed, with what was `heard` after each. Speech that the text lacks is passed over."""
+    """The same words and segments, timed, with what was `heard`. Speech that the text lacks is passed over."""
     if not transcript.words:
         return replace(transcript, audio=recording.path)
     heard = _recognized(transcript, recording, model)

@@ -6,16 +6,18 @@ language that nobody spoke counts as unsure. Of two hearings of a stretch, the b
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from earmark._base.arrays import Array
 from earmark.audio.decoding import Recording, Samples
 from earmark.audio.vad import STEP, speech_probabilities, without
 from earmark.languages.tokens import word_key
 from earmark.recognition import doubts
 from earmark.recognition.choice import Ensemble
-from earmark.recognition.recognizer import Hints, Recognizer, model_code
+from earmark.recognition.recognizer import Hints, Recognizer, StateObserver, model_code
 from earmark.recognition.spoken_language import SLIPS_INTO, Probabilities, phrases, written_language
 from earmark.recognition.windows import Window, pack, steps_of
 from earmark.transcript import Span, Word
@@ -28,12 +30,11 @@ class _Limits(NamedTuple):
     confidence: float
 
 
-_AGAIN = _Limits(0.8, 0.75)  # for the same recogniser, which is cheap
+_AGAIN = _Limits(0.3, 0.75)  # for the same recogniser, which is cheap
 _SECOND = _Limits(1.5, 0.65)  # for another
 _REPORTED = _Limits(1.5, 0.55)
 _GUESS = 0.45  # the confidence below which a word is worse than none
 _REACH = 2.0  # seconds: how far beyond a fault a pause is sought, to cut at
-_SEAM = 0.15  # seconds: alike words as near as this across a cut are one word, heard twice
 _OTHER_LANGUAGE = 0.05  # a probability under which the expected language is not forced on the second recogniser
 
 
@@ -47,7 +48,8 @@ class Listener:
     recording: Recording
     models: Ensemble
     hints: Hints
-    changes: Sequence[float]  # the times at which the voice or the sound changes
+    changes: list[float]  # the times at which the voice or the sound changes; `on_states` adds to them
+    on_states: StateObserver | None = None
 
     @property
     def _speech(self) -> Samples:
@@ -60,11 +62,13 @@ class Listener:
     def listen(self, windows: Sequence[Window], language: str | None, *, is_sure: bool) -> Finding:
         """Unless the language `is_sure`, the words may correct it: small models confuse related languages."""
         recognizer = self.models.recognizer(language)
-        heard = self._heard(recognizer, windows, language)
+        heard = self._heard(recognizer, windows, language, observed=True)
         if not recognizer.identifies and not is_sure:
             written = written_language([word for words in heard for word in words], language, recognizer.languages)
             language = language if language and written == SLIPS_INTO else written
-        words = [word for words in heard for word in self._labelled(words, recognizer, language)]
+        words: list[Word] = []
+        for new in heard:
+            words = joined(words, self._labelled(new, recognizer, language))
         for longest in recognizer.retries:
             again = self._windows_over(words, windows, _AGAIN, longest, self.changes)
             for window, new in zip(again, self._heard(recognizer, again, language), strict=True):
@@ -75,16 +79,31 @@ class Listener:
         return Finding(words, self._faults(words, windows, _REPORTED))
 
     def _heard(
-        self, recognizer: Recognizer, windows: Sequence[Window], language: str | None, quick: bool = False
+        self,
+        recognizer: Recognizer,
+        windows: Sequence[Window],
+        language: str | None,
+        *,
+        quick: bool = False,
+        observed: bool = False,
     ) -> list[list[Word]]:
         heard = []
         for first in range(0, len(windows), recognizer.batch):
             batch = windows[first : first + recognizer.batch]
-            clips = [window.clip(self.recording, self._speech) for window in batch]
+            wider = [window.with_context(self._speech) for window in batch]
+            clips = [window.clip(self.recording, self._speech) for window in wider]
+            if observed and self.on_states:
+                observers = [partial(self._observe, window) for window in wider]
+                clips = [clip._replace(on_states=observer) for clip, observer in zip(clips, observers, strict=True)]
             hypotheses = recognizer.transcribe(clips, language, self.hints, quick=quick)
-            for window, (words, found) in zip(batch, hypotheses, strict=True):
-                heard.append([word._replace(language=found) for word in window.placed(words)])
+            for window, wide, (words, found) in zip(batch, wider, hypotheses, strict=True):
+                heard.append([word._replace(language=found) for word in wide.placed(words) if window.holds(word)])
         return heard
+
+    def _observe(self, window: Window, times: Array, states: Samples) -> Sequence[float]:
+        changes = self.on_states(window.in_recording(times), states) if self.on_states else ()
+        self.changes.extend(changes)
+        return changes
 
     def _labelled(self, words: Sequence[Word], recognizer: Recognizer, language: str | None) -> list[Word]:
         """One that cannot be told the language may write any. Its confidence is cut unless the sound agrees."""
@@ -151,16 +170,16 @@ def _with_better(words: list[Word], window: Window, new: list[Word]) -> list[Wor
     middles = [((word.start or 0) + (word.end or 0)) / 2 for word in words]
     first, stop = np.searchsorted(middles, [window.pieces[0].start, window.pieces[-1].end]).tolist()
     before, old, after = words[:first], words[first:stop], words[stop:]
-    if before and new and _is_echo(before[-1], new[0]) and not (old and _alike(old[0], new[0])):
+    if before and new and _is_echo(before[-1], new[0]):
         new = new[1:]
-    if after and new and _is_echo(new[-1], after[0]) and not (old and _alike(old[-1], new[-1])):
+    if after and new and _is_echo(new[-1], after[0]):
         new = new[:-1]
     if not new or _worth(new) <= _worth(old):
         return words
     # The cuts add a capital and a stop. The first hearing knew what lay beyond them.
     if old and _alike(old[0], new[0]):
         new[0] = new[0]._replace(text=old[0].text)
-    elif before and before[-1].heard:
+    elif before and before[-1].heard and new[0].text[0].isupper():
         before[-1] = before[-1]._replace(heard=before[-1].heard._replace(edge=True))
     if old and _alike(old[-1], new[-1]):
         new[-1] = new[-1]._replace(mark=old[-1].mark, heard=old[-1].heard)
@@ -172,7 +191,12 @@ def _alike(one: Word, other: Word) -> bool:
 
 
 def _is_echo(word: Word, following: Word) -> bool:
-    """Whether the two are one word, or a word and a part of it, heard on both sides of a cut."""
-    short, long = sorted((word_key(word.text), word_key(following.text)), key=len)
-    is_part = short == long or (len(short) > 3 and (long.startswith(short) or long.endswith(short)))
-    return is_part and (following.start or 0) - (word.end or 0) < _SEAM
+    """Whether the two are one sound, heard on both sides of a cut."""
+    overlap = (word.end or 0) - (following.start or 0)
+    shorter = min((one.end or 0) - (one.start or 0) for one in (word, following))
+    return overlap > (0 if _alike(word, following) else shorter / 2)
+
+
+def joined(words: list[Word], following: list[Word]) -> list[Word]:
+    """The words of two windows, with one that both heard just once."""
+    return words + (following[1:] if words and following and _is_echo(words[-1], following[0]) else following)

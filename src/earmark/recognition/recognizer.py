@@ -1,9 +1,10 @@
 """What a recogniser is: clips in, timed words out. Windows, the journal and pause trimming are shared by all."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol, Self
 
+from earmark._base.arrays import Array
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.vad import SpeechDetector, speech_spans
 from earmark.errors import InputError, OptionError
@@ -13,10 +14,14 @@ from earmark.transcript import Transcript, Word
 LONGEST_CLIP = 30  # seconds
 _MODEL_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "iw": "he"}
 
+# Is given the times of some frames and the encoder's states there. Returns the times at which the voice changes.
+StateObserver = Callable[[Array, Samples], Sequence[float]]
+
 
 class Clip(NamedTuple):
     samples: Samples
     speech: Samples  # the probability of speech in each of the VAD's steps
+    on_states: StateObserver | None = None  # called by a recogniser whose encoder tells voices apart
 
     @property
     def duration(self) -> float:

@@ -13,8 +13,8 @@ from earmark.recognition import doubts
 from earmark.recognition.changes import sound_changes
 from earmark.recognition.choice import Ensemble, Model
 from earmark.recognition.journal import Journal
-from earmark.recognition.listener import Listener
-from earmark.recognition.recognizer import Hints, Recognizer
+from earmark.recognition.listener import Listener, joined
+from earmark.recognition.recognizer import Hints, Recognizer, StateObserver
 from earmark.recognition.spoken_language import UNIT, language_stretches, main_language
 from earmark.recognition.windows import Window, pack
 from earmark.settings.recognition import DEFAULT_MODEL
@@ -42,17 +42,19 @@ def recognize(
     hotwords: str | None = None,
     skip: Sequence[Span] = (),
     turns: Sequence[Span] = (),
+    on_states: StateObserver | None = None,
     report_doubts: bool = True,
 ) -> Transcript:
     """The words outside `skip`, with the recogniser's marks and capitals, their times and their confidences.
 
-    `turns` tell where the speaker changes, if that is known.
+    `turns` tell where the speaker changes, if that is known. `on_states` is called once for each window that
+    Parakeet hears for the first time, from any thread.
     """
     models, hints = Ensemble(model), Hints.of(prompt, hotwords)
     if language:
         models.recognizer(language)  # one that it does not know is refused, even if nobody speaks
     new_voices = [turn.start for before, turn in pairwise(sorted(turns)) if turn.label != before.label]
-    listener = Listener(recording, models, hints, sorted(new_voices + sound_changes(recording)))
+    listener = Listener(recording, models, hints, sorted(new_voices + sound_changes(recording)), on_states)
     batches = list(_batches(listener, language, skip))
     plan = [(batch.windows, batch.language, batch.recognizer.name) for batch in batches]
     journal = Journal(speech_probabilities(recording).tobytes(), (hints, plan))
@@ -67,7 +69,7 @@ def recognize(
             finding = listener.listen(batch.windows, batch.language, is_sure=bool(language))
             if index + 1 < len(batches):
                 journal.add(index, finding)
-        words += finding.words
+        words = joined(words, finding.words)
         doubted += finding.doubts
         done += len(batch.windows)
     progress.report(_TASK, total, total)

@@ -14,6 +14,7 @@ from earmark.transcript import Span, Word
 
 _CHOICE = int(7 / STEP)  # a window ends at the best pause in its last seconds
 _MARGIN = round(0.25 / STEP)  # kept on each side of speech, so longer pauses shrink to twice this
+CONTEXT = 25 * STEP  # seconds
 _SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
 _SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
 _DIP = 1.0  # the least merit of such a cut: under it, a word would be split
@@ -29,6 +30,27 @@ class Window(NamedTuple):
         samples = [recording.samples(piece.start, piece.end) for piece in self.pieces]
         speech = [probabilities[steps_of(piece)] for piece in self.pieces]
         return Clip(np.concatenate(_levelled(samples)), np.concatenate(speech))
+
+    def with_context(self, probabilities: Samples) -> "Window":
+        """Reaching on past each end that lies in speech, so that no word is heard in part."""
+        pieces, last = list(self.pieces), len(probabilities) - 1
+        if probabilities[min(steps_of(pieces[0]).start, last)] > 0.5:
+            pieces[0] = pieces[0]._replace(start=max(0, pieces[0].start - CONTEXT))
+        if probabilities[min(steps_of(pieces[-1]).stop, last)] > 0.5:
+            pieces[-1] = pieces[-1]._replace(end=min(pieces[-1].end + CONTEXT, len(probabilities) * STEP))
+        return Window(tuple(pieces))
+
+    def holds(self, word: Word) -> bool:
+        """A word across an end is rather held by both windows than by neither."""
+        start, end = word.start or 0.0, word.end or 0.0
+        third = (end - start) / 3
+        return end - third >= self.pieces[0].start and start + third <= self.pieces[-1].end
+
+    def in_recording(self, times: Array) -> Array:
+        """From the window's clock to the recording's."""
+        starts, ends = np.array([piece[:2] for piece in self.pieces]).T
+        openings = np.cumsum(ends - starts) - (ends - starts)
+        return np.asarray(times + (starts - openings)[np.searchsorted(openings[1:], times, "right")])
 
     def placed(self, words: Sequence[Word]) -> list[Word]:
         """From the window's clock to the recording's. A word stays within the piece that holds its middle."""

@@ -55,8 +55,9 @@ class Engine:
         self._durations: list[int] = settings["durations"]
         self._most_a_frame: int = settings["max_symbols_per_step"]
 
-    def encode(self, features: Samples) -> Samples:
-        return np.asarray(self._rest.run(None, {"states": self.front(features)})[0])
+    def finish(self, states: Samples) -> Samples:
+        """From the front's states to the frames that the decoder reads."""
+        return np.asarray(self._rest.run(None, {"states": states})[0])
 
     def decode(self, encoded: Sequence[Samples], booster: Booster | None = None) -> list[Decoded]:
         """The windows advance together, so that they share each reading of the weights."""

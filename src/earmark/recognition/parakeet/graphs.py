@@ -63,7 +63,7 @@ class _Encoder:
         x = g("Flatten", g("Transpose", x, perm=[0, 2, 1, 3]), axis=2)
         weights, bias = _layer(model, "encoder.subsampling.linear")
         gain = np.float32(math.sqrt(self.width) if self.sizes["scale_input"] else 1)
-        return g("Add", g("MatMul", x, gain * weights.T), gain * bias)
+        return g.linear(x, gain * weights, gain * bias)
 
     def layers(self, x: str, indexes: range) -> str:
         """Sum stands for Add, which would be fused with the next step into a slower one."""
@@ -79,11 +79,15 @@ class _Encoder:
         return x
 
     def _normed(self, norm: str, x: str, *layers: tuple[Weights, Weights]) -> list[str]:
-        """Normalise, then project with each layer."""
-        g = self.g
+        """Normalise, then project with each layer. Inputs and weights share each channel's gain, to lose few bits."""
         gain, shift = self.model[f"{norm}.weight"], self.model[f"{norm}.bias"]
-        normal = g("LayerNormalization", x, gain, shift)
-        return [g.linear(normal, weights, bias, by_row=False) for weights, bias in layers]
+        spread = np.concatenate([weights for weights, _ in layers]).std(axis=0)
+        shared = np.sqrt(spread * np.abs(gain) + np.float32(1e-8))
+        normal = self.g("LayerNormalization", x, shared)
+        return [
+            self.g.linear(normal, weights * (gain / shared), bias + weights @ shift, by_row=False)
+            for weights, bias in layers
+        ]
 
     def _silu(self, x: str) -> str:
         return self.g("QuickGelu", x, alpha=1.0)

@@ -18,7 +18,7 @@ def _write(folder: Path, target: Path) -> None:
     write_model(folder, target)
 
 
-ONNX = Conversion("parakeet", "onnx-1", _write)
+ONNX = Conversion("parakeet", "onnx-2", _write)
 
 
 def has_parakeet() -> bool:

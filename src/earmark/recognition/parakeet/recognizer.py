@@ -1,10 +1,12 @@
 """A loaded Parakeet model: from up to 30 s of sound to timed words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from tokenizers import Tokenizer
 
 from earmark._base.meanwhile import each_at_once
@@ -12,6 +14,7 @@ from earmark.audio.decoding import Samples
 from earmark.recognition.parakeet.engine import FRAME, Decoded, Engine, Front
 from earmark.recognition.parakeet.features import log_mel, normalised
 from earmark.recognition.parakeet.hotwords import Booster, terms_of
+from earmark.recognition.parakeet.pace import FASTEST, hurried, may_hurry, pace_for, was_too_fast
 from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Recognizer
 from earmark.recognition.word_times import Piece, timed_words
 from earmark.transcript import Word
@@ -20,6 +23,13 @@ LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt 
 _MARKS = ",.?"
 _CONTROL = re.compile(r"<.+>")
 _SHORTEST = 0.05  # seconds: features cannot be normalised over less
+_TRIAL = 2  # clips whose rate of speech sets the pace for the others
+
+
+class _Hearing(NamedTuple):
+    words: list[Word]
+    pace: float
+    rate: float  # letters a second, as spoken
 
 
 class Parakeet(Recognizer):
@@ -27,7 +37,7 @@ class Parakeet(Recognizer):
     languages = LANGUAGES
     longest = 20.0
     retries = (8.0, 3.0)
-    batch = 16
+    batch = 24
     needs_one_voice = True
 
     def __init__(self, name: str, folder: Path, front: Front) -> None:
@@ -42,24 +52,44 @@ class Parakeet(Recognizer):
         self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
     ) -> list[Hypothesis]:
         """The model can be told no language, and names none."""
-        decoded = self.engine.decode(each_at_once(self._encode, clips), self._booster(hints))
-        return [Hypothesis(self._words(*pair), language) for pair in zip(decoded, clips, strict=True)]
+        booster, fastest = self._booster(hints), 1.0 if quick else FASTEST
+        trial = [index for index, clip in enumerate(clips) if may_hurry(clip.duration)][:_TRIAL]
+        heard = self._hear({index: clips[index] for index in trial}, fastest, booster)
+        pace = min([fastest, *(pace_for(hearing.rate) for hearing in heard.values())])
+        heard |= self._hear({index: clip for index, clip in enumerate(clips) if index not in heard}, pace, booster)
+        rushed = [index for index, hearing in heard.items() if was_too_fast(hearing.rate, hearing.pace)]
+        heard |= self._hear({index: clips[index]._replace(on_states=None) for index in rushed}, 1.0, booster)
+        return [Hypothesis(heard[index].words, language) for index in range(len(clips))]
 
-    def _encode(self, clip: Clip) -> Samples:
+    def _hear(self, clips: Mapping[int, Clip], pace: float, booster: Booster | None) -> dict[int, _Hearing]:
+        paced = [(clip, pace if may_hurry(clip.duration) else 1.0) for clip in clips.values()]
+        encoded = each_at_once(lambda pair: self._encode(*pair), paced, cost=lambda pair: pair[0].duration)
+        heard = {}
+        for index, decoded, (clip, own_pace) in zip(clips, self.engine.decode(encoded, booster), paced, strict=True):
+            words = self._words(decoded, FRAME * own_pace, clip)
+            letters = sum(len(word.text) + 1 for word in words)
+            heard[index] = _Hearing(words, own_pace, letters / max(clip.duration, _SHORTEST))
+        return heard
+
+    def _encode(self, clip: Clip, pace: float) -> Samples:
         if clip.duration < _SHORTEST:
             return clip.samples[:0]
-        return self.engine.encode(normalised(log_mel(clip.samples, self.engine.front.bands)))
+        front = self.engine.front
+        states = front(normalised(hurried(log_mel(clip.samples, front.bands), pace)))
+        if clip.on_states:
+            clip.on_states((np.arange(len(states)) + 0.5) * FRAME * pace, states)
+        return self.engine.finish(states)
 
     def _make_booster(self, hints: Hints) -> Booster | None:
         terms = terms_of(hints)
         return Booster(terms, self._texts) if terms else None
 
-    def _words(self, decoded: Decoded, clip: Clip) -> list[Word]:
+    def _words(self, decoded: Decoded, step: float, clip: Clip) -> list[Word]:
         emissions = decoded.emissions
         marks_after = [*(emission.marks for emission in emissions), decoded.marks][1:]
         pieces = []
         for emission, marks in zip(emissions, marks_after, strict=True):
-            start = emission.frame * FRAME
-            end = start + max(1, emission.duration) * FRAME
+            start = emission.frame * step
+            end = start + max(1, emission.duration) * step
             pieces.append(Piece(self._texts[emission.token], start, end, emission.probability, marks))
         return timed_words(pieces, clip)

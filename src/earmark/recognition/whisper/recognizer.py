@@ -19,7 +19,7 @@ _NO_SPEECH, _UNSURE = 0.6, -1.0  # Whisper's own limits: a probability, and a me
 class Whisper(Recognizer):
     family = "whisper"
     identifies = True
-    longest = 29.5  # a little silence at the end tells Whisper that the last sentence is whole
+    longest = 28.0  # with its context, 29.6: a little silence at the end tells Whisper that the last sentence is whole
     retries = (20.0, 10.0)  # greedy decoding sometimes stops early, skips or loops
 
     def __init__(self, name: str, vocabulary: Vocabulary, engine: Engine) -> None:
