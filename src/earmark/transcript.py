@@ -25,7 +25,7 @@ _MARK_PATTERNS = (
     (Mark.STOP, re.compile("[.!;…。！；।]")),
     (Mark.COMMA, re.compile("[,:—–，、：،]|--| -")),
 )
-_SENTENCE_END = re.compile("[.!?…。！？؟।\u037e][^,，]*$")
+_SENTENCE_END = re.compile("[.!?…。！？؟।\u037e][^,，.!?…。！？؟।\u037e]*+$")
 _GREEK = re.compile("[\u0386-\u03ce]{2}")  # one such letter is a symbol
 
 
