@@ -1,0 +1,49 @@
+"""List each language's ordinary words: python -m earmark.training.ordinary_words DATA"""
+
+import argparse
+import lzma
+import re
+from collections import Counter
+from pathlib import Path
+
+from earmark._base.files import SHIPPED_MODELS
+from earmark.training.corpora import read_rows
+from earmark.wording.ordinary import ordinary_path
+
+CORPORA = {
+    "en": ["en-audreytang", "en-changelog", "en-presidential", "en-whitehouse"],
+    "pt": ["pt-br-senado-cpi", "pt-europarl", "pt-parlamento"],
+}
+_LEAST_COUNT = 2
+_LEAST_COUNT_IF_SHORT = 40  # the corpora's own cut-off words are short
+_SHORT = 3  # letters
+_LEAST_SHARE = 0.05  # of a word's uses inside a sentence that have no capital
+_INSIDE_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+(?=[ ,.?!;:])")
+
+
+def count_ordinary(corpora: list[Path]) -> list[str]:
+    counts: Counter[str] = Counter()
+    for path in corpora:
+        for row in read_rows(path):
+            counts.update(_INSIDE_SENTENCE.findall(row["text"]))
+    return sorted(word for word in counts if word.islower() and _is_ordinary(word, counts))
+
+
+def _is_ordinary(word: str, counts: Counter[str]) -> bool:
+    least = _LEAST_COUNT_IF_SHORT if len(word) <= _SHORT else _LEAST_COUNT
+    uses = counts[word] + counts[word.title()] + counts[word.upper()]
+    return len(word) > 1 and counts[word] >= max(least, _LEAST_SHARE * uses)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--output", type=Path, default=SHIPPED_MODELS)
+    args = parser.parse_args()
+    for code, names in CORPORA.items():
+        listed = count_ordinary([args.data / "text" / name / "train.jsonl.xz" for name in names])
+        ordinary_path(code, args.output).write_bytes(lzma.compress("\n".join(listed).encode()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,169 @@
+"""Portuguese figures, as the press writes them: words up to ten, 20 mil, R$ 1,5 milhão, 5%, 10h30, 3 de maio."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from earmark.languages.language import words
+from earmark.languages.pt import PORTUGUESE
+from earmark.wording.draft import Tokens, key_before
+from earmark.wording.figures.numbers import MILLION, Number, Numerals, ordinal_value
+from earmark.wording.figures.writer import Figure, FigureWriter, Rule, hundredths
+
+_HUNDREDS = "duzent trezent quatrocent quinhent seiscent setecent oitocent novecent".split()
+_SMALL = words(
+    """zero um uma dois duas três quatro cinco seis sete oito nove dez onze doze treze catorze quatorze quinze
+    dezasseis dezesseis dezassete dezessete dezoito dezanove dezenove vinte trinta quarenta cinquenta sessenta setenta
+    oitenta noventa cem cento mil"""
+).union(stem + ending for stem in _HUNDREDS for ending in ("os", "as"))
+# A "bilião" is a thousand or a million millions, by country. It stays a word, so only its rank matters.
+_SCALES = {
+    stem + ending: unit
+    for stem, unit in {"milh": MILLION, "bilh": 10**9, "bili": 10**12, "trilh": 10**12}.items()
+    for ending in ("ão", "ões")
+}
+_ORDINAL_STEMS = """primeir segund terceir quart quint sext sétim oitav non décim vigésim trigésim quadragésim
+    quinquagésim sexagésim septuagésim octogésim nonagésim centésim""".split()
+_ORDINALS = frozenset(stem + ending for stem in _ORDINAL_STEMS for ending in "oa")
+_MONTHS = words("janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro")
+_BEFORE_YEAR = words("em de desde até ano")
+_BEFORE_TIME = words("às pelas")
+_DAY_PARTS = words("manhã tarde noite madrugada")
+_REAIS = "R$ {}"
+_ABBREVIATED = {
+    **{"quilómetros": "km", "quilômetros": "km", "centímetros": "cm", "milímetros": "mm", "quilogramas": "kg"},
+    **{"quilos": "kg", "miligramas": "mg", "mililitros": "ml", "megawatts": "MW", "gigabytes": "GB"},
+}
+_UNITS = {
+    **dict.fromkeys(("por cento", "porcento", "%"), "{}%"),
+    **dict.fromkeys(("reais", "de reais"), _REAIS),
+    **{name: "{} " + short for name, short in _ABBREVIATED.items()},
+    **{short.lower(): "{} " + short for short in _ABBREVIATED.values()},
+    **{f"{name} por hora": "{} km/h" for name in ("quilómetros", "quilômetros")},
+    **{f"{name} quadrados": "{} km²" for name in ("quilómetros", "quilômetros")},
+    **{"metros quadrados": "{} m²", "graus celsius": "{} °C", "graus centígrados": "{} °C"},
+}
+_NUMERALS = Numerals(
+    code="pt",
+    small=_SMALL,
+    multipliers=words("mil"),
+    scales=_SCALES,
+    joiner="e",
+    joined_after=_SMALL.union(_SCALES),
+    points=words("vírgula"),
+    zeros=words("zero"),
+    half=("e", "meio"),
+    decimal_sign=",",
+    group_sign=".",
+    least_grouped=10_000,
+)
+_IN_PORTUGAL = replace(_NUMERALS, group_sign=" ")
+
+
+class PortugueseFigures(FigureWriter):
+    language = PORTUGUESE
+    starters = _ORDINALS | {"r$"}
+    least_in_digits = 11
+    count_words = dict(
+        zip("3 4 5 6 7 8 9 10".split(), "três quatro cinco seis sete oito nove dez".split(), strict=True)
+    )
+    units = _UNITS
+    signs = ("R$",)
+    measures = words("euros dólares libras cêntimos centavos graus metros litros toneladas gramas hectares")
+    counted = words("segundos minutos horas dias semanas meses anos vezes pessoas pontos")
+    labels = words("página artigo capítulo número versão sala secção seção figura tabela dia")
+    links = words("a ou e")
+    vague = words("alguns algumas uns umas vários várias por")
+    fractions = words("terços quartos quintos décimos centésimos avos")
+
+    def __init__(self, tokens: Tokens, tag: str) -> None:
+        super().__init__(tokens, tag)
+        self.european = tag.lower().replace("_", "-").endswith("-pt")
+        self.numerals = _IN_PORTUGAL if self.european else _NUMERALS
+
+    def rules(self) -> Sequence[Rule]:
+        return self._date, self._time, self._ordinal, self._idiom, self.signed, self.digit_string, self.quantity
+
+    def amount(self, number: Number) -> str:
+        """Round thousands are written with the word: "20 mil", "2 mil milhões"."""
+        if number.amount >= 2000 and number.amount < MILLION and not number.amount % 1000:
+            return f"{int(number.amount) // 1000} mil {number.scale}".rstrip()
+        return super().amount(number)
+
+    def plain(self, at: int, number: Number) -> str:
+        is_year = number.whole == 2000 and key_before(self.tokens, at) in _BEFORE_YEAR and not self._counts(number.stop)
+        return "2000" if is_year else self.amount(number)
+
+    def _counts(self, at: int) -> bool:
+        key = self.key(at)
+        return key.endswith("s") and key not in self.language.function_words
+
+    def measured(self, at: int, number: Number) -> Figure | None:
+        unit = self.unit(number.stop)
+        if unit and unit.pattern == _REAIS and self.key(unit.stop) == "e" and self.key(unit.stop + 1):
+            cents = self.whole(unit.stop + 1, 1, 99)
+            if cents and number.whole is not None and self.key(cents.stop) == "centavos":
+                return Figure(_REAIS.format(self.amount(hundredths(number, cents))), cents.stop + 1)
+        return super().measured(at, number)
+
+    def _idiom(self, at: int) -> Figure | None:
+        """ "Cem" and "cento" alone stay words, as "mil" does. So do "mil e uma", and "3,5 mil" keeps its "mil"."""
+        number = self.numerals.read(self.tokens, at)
+        if number is None:
+            return None
+        key = self.tokens[at].key
+        if self.key(number.stop) == "mil" and not number.scale and number.amount < 1000:
+            thousands = Number(Decimal(1), number.stop + 1)
+            thousands = self.numerals.with_scale(self.tokens, thousands)
+            text = f"{self.numerals.digits(number.amount)} mil {thousands.scale}".rstrip()
+            unit = self.unit(thousands.stop)
+            if thousands.amount == 1:
+                return Figure(unit.pattern.format(text), unit.stop) if unit else Figure(text, thousands.stop)
+        alone = number.stop == at + 1 and (key == "cento" or (key == "cem" and not self.is_measured(number.stop)))
+        if key == "cento" and key_before(self.tokens, at) == "por":
+            return Figure(None, at + 1)
+        return Figure(None, number.stop) if alone or (key == "mil" and number.whole == 1001) else None
+
+    def _date(self, at: int) -> Figure | None:
+        """ "Um de maio" may be "one from May", so the first needs its ordinal or "dia"."""
+        key = self.tokens[at].key
+        day = Number(Decimal(1), at + 1) if key == "primeiro" else self.whole(at, 1, 31)
+        if day is None or self.key(day.stop) != "de" or self.key(day.stop + 1) not in _MONTHS:
+            return None
+        if key in ("um", "uma", "duas") and key_before(self.tokens, at) != "dia":
+            return None
+        written = self._with_ending(1, "o") if key == "primeiro" else day.whole
+        return Figure(f"{written} de {self.tokens[day.stop + 1].text}", day.stop + 2)
+
+    def _time(self, at: int) -> Figure | None:
+        """ "Às dez e meia", "às três da tarde"; not "às três pessoas"."""
+        hour = self.whole(at, 0, 24) if key_before(self.tokens, at) in _BEFORE_TIME else None
+        if hour is None:
+            return None
+        stop = hour.stop + (self.key(hour.stop) == "horas")
+        minutes = ""
+        if self.key(stop) == "e" and self.key(stop + 1) == "meia":
+            minutes, stop = "30", stop + 2
+        elif self.key(stop) == "e" and self.key(stop + 1) and (said := self.whole(stop + 1, 1, 59)):
+            if self.key(said.stop) == "minutos" or not self._counts(said.stop):
+                minutes, stop = f"{said.whole:02}", said.stop + (self.key(said.stop) == "minutos")
+        part_of_day = self.key(stop) == "da" and self.key(stop + 1) in _DAY_PARTS
+        is_duration = self.key(stop) in ("semanais", "diárias", "anuais", "por")
+        return (
+            Figure(f"{hour.whole}h{minutes}", stop) if (stop > hour.stop or part_of_day) and not is_duration else None
+        )
+
+    def _ordinal(self, at: int) -> Figure | None:
+        if self.tokens[at].key not in _ORDINALS:
+            return None
+        stop = at + 1
+        while self.key(stop) in _ORDINALS and stop < at + 3:
+            stop += 1
+        value = ordinal_value(" ".join(token.key for token in self.tokens[at:stop]), "pt")
+        is_fraction = key_before(self.tokens, at) in ("um", "uma") and stop == at + 1
+        if value is None or value < self.least_in_digits or is_fraction:
+            return Figure(None, stop)
+        return Figure(self._with_ending(value, self.tokens[stop - 1].key[-1]), stop)
+
+    def _with_ending(self, value: int, vowel: str) -> str:
+        return f"{value}{'.' * self.european}{'ª' if vowel == 'a' else 'º'}"

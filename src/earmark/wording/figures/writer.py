@@ -1,0 +1,258 @@
+"""What English and Portuguese figures have in common: amounts with their units, ranges, and what stays a word."""
+
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import ClassVar, NamedTuple
+
+from earmark.languages import Language
+from earmark.languages.language import Words
+from earmark.wording.draft import Token, Tokens, capitalized, follows, key_at, key_before, merged, opens_sentence
+from earmark.wording.figures.numbers import Number, Numerals
+
+_LEAST_DIGIT_RUN = 5  # fewer digits said one by one are as likely to be a count or a guess
+_COUNTING = "0123456789876543210"
+_LONGEST_UNIT = 3  # words
+
+
+class Figure(NamedTuple):
+    text: str | None  # None where the words are to stay as they are
+    stop: int
+
+
+class Unit(NamedTuple):
+    pattern: str  # "{}%"
+    stop: int
+
+
+Rule = Callable[[int], Figure | None]
+
+
+class FigureWriter:
+    """Writes the figures among one speaker's tokens. A language adds its tables, and rules of its own."""
+
+    language: ClassVar[Language]
+    numerals: Numerals
+    starters: ClassVar[Words]  # besides numerals and digits, the keys at which a rule may start
+    least_in_digits: ClassVar[int]  # a smaller count is written as a word
+    count_words: ClassVar[Mapping[str, str]]  # by digit
+    units: ClassVar[Mapping[str, str]]  # patterns, by the keys that are said after the number
+    signs: ClassVar[tuple[str, ...]]  # of currencies, before digits
+    measures: ClassVar[Words]  # stay words, and take digits before them
+    counted: ClassVar[Words]  # after a number, these show that it is no year or time
+    labels: ClassVar[Words]  # "page 3"
+    links: ClassVar[Words]  # between the ends of a range
+    vague: ClassVar[Words]  # "a few hundred"
+    fractions: ClassVar[Words]
+
+    def __init__(self, tokens: Tokens, tag: str) -> None:
+        self.tokens = tokens
+
+    def rules(self) -> Sequence[Rule]:
+        """Tried in order at each token that may start a figure."""
+        raise NotImplementedError
+
+    def plain(self, at: int, number: Number) -> str:
+        """A number in digits that has no unit."""
+        return self.amount(number)
+
+    def amount(self, number: Number) -> str:
+        return f"{self.numerals.digits(number.amount)} {number.scale}".rstrip()
+
+    def write(self) -> list[Token]:
+        tokens, rules = self.tokens, self.rules()
+        keys = {key for key in {token.key for token in tokens} if self._may_start(key)}
+        result: list[Token] = []
+        done = 0
+        for at in [at for at, token in enumerate(tokens) if token.key in keys and not token.settled]:
+            figure = next(filter(None, (rule(at) for rule in rules)), None) if at >= done else None
+            if figure is None:
+                continue
+            result += tokens[done:at]
+            if figure.text is None:
+                result += tokens[at : figure.stop]
+            else:
+                _append(result, merged(tokens[at : figure.stop], figure.text))
+            done = figure.stop
+        return result + list(tokens[done:])
+
+    def _may_start(self, key: str) -> bool:
+        if key in self.starters or key.partition("-")[0] in self.numerals.small:
+            return True
+        return not key.isalpha() and any(map(str.isdigit, key))
+
+    # What follows a number
+
+    def key(self, at: int) -> str:
+        return key_at(self.tokens, at)
+
+    def number(self, at: int) -> Number | None:
+        """The number that follows straight on at this place."""
+        return self.numerals.read(self.tokens, at) if follows(self.tokens, at) else None
+
+    def whole(self, at: int, least: int, most: int) -> Number | None:
+        """A whole number within limits, at this token."""
+        number = self.numerals.read(self.tokens, at)
+        return number if number and number.whole is not None and least <= number.whole <= most else None
+
+    def unit(self, at: int) -> Unit | None:
+        keys = [self.key(at + step) for step in range(_LONGEST_UNIT)]
+        for count in range(_LONGEST_UNIT, 0, -1):
+            if all(keys[:count]) and (pattern := self.units.get(" ".join(keys[:count]))):
+                return Unit(pattern, at + count)
+        return None
+
+    def is_measured(self, at: int) -> bool:
+        """Whether what stands here makes a quantity of the number before it."""
+        key = self.key(at)
+        return key in self.measures or key in self.numerals.scales or self.unit(at) is not None
+
+    def is_counted(self, at: int) -> bool:
+        key = self.key(at)
+        return key in self.counted or key in self.numerals.multipliers or self.is_measured(at)
+
+    # Rules
+
+    def digit_string(self, at: int) -> Figure | None:
+        """A telephone number or a code. Counting aloud stays in words."""
+        first = self.numerals.value_of(self.tokens[at].key)
+        if first is None or first > 9:
+            return None
+        digits = str(first) + self.numerals.digit_run(self.tokens, at + 1)
+        stop = at + len(digits)
+        if len(digits) < 3 or self.is_counted(stop):
+            return None
+        is_code = (len(digits) >= _LEAST_DIGIT_RUN or "0" in digits) and digits not in _COUNTING
+        return Figure(digits if is_code else None, stop)
+
+    def signed(self, at: int) -> Figure | None:
+        """Digits that came with their currency's sign: "$5 million" is one figure."""
+        text = self.tokens[at].text
+        sign = next((sign for sign in self.signs if text.startswith(sign)), None)
+        if sign is None:
+            return None
+        number = self.number(at + 1) if text == sign else self.numerals.from_digits(text[len(sign) :], at + 1)
+        if number is None:
+            return None
+        number = self.numerals.with_scale(self.tokens, number) if text != sign else number
+        pattern = next((each for each in self.units.values() if each.startswith(sign)), sign + "{}")
+        unit = self.unit(number.stop)
+        said_too = unit is not None and unit.pattern == pattern  # "$5 million dollars"
+        return Figure(pattern.format(self.amount(number)), unit.stop if unit and said_too else number.stop)
+
+    def quantity(self, at: int) -> Figure | None:
+        number = self.numerals.read(self.tokens, at)
+        if number is None:
+            return None
+        if not number.written and self._is_vague(at, number):
+            return Figure(None, self._after_numerals(at))
+        return self._range(at, number) or self.measured(at, number) or self._bare(at, number)
+
+    def measured(self, at: int, number: Number) -> Figure | None:
+        if unit := self.unit(number.stop):
+            return Figure(unit.pattern.format(self.amount(number)), unit.stop)
+        return Figure(self.amount(number), number.stop) if self.key(number.stop) in self.measures else None
+
+    def _is_vague(self, at: int, number: Number) -> bool:
+        """As in "a few hundred", "hundred" alone and "twenty thirds"."""
+        key = self.tokens[at].key
+        if key in self.numerals.multipliers:
+            return number.stop == at + 1 or key_before(self.tokens, at) in self.vague
+        following = self.key(number.stop)
+        return following in self.fractions or following in self.numerals.multipliers
+
+    def _after_numerals(self, at: int) -> int:
+        numerals = self.numerals
+        stop = at + 1
+        while numerals.is_numeral(self.key(stop)) or self.key(stop) in numerals.scales:
+            stop += 1
+        return stop
+
+    def _range(self, at: int, low: Number) -> Figure | None:
+        """The low end of "five to ten percent", which is written as the high end is."""
+        tokens = self.tokens
+        link = self.key(low.stop)
+        listed = tokens[low.stop - 1].mark == "," and low.stop < len(tokens)
+        high_at = low.stop + (link in self.links)
+        if not (listed or follows(tokens, high_at)) or low.scale:
+            return None
+        high = self.numerals.read(tokens, high_at)
+        if high is None or low.amount >= high.amount:
+            return None
+        if not low.written and self._shares_multiplier(low, high, high_at):
+            return Figure(None, high.stop)  # "two or three hundred" is not "2 or 300"
+        if link not in self.links or self.plain(at, low) != self.amount(low) or high.amount > 20 * max(low.amount, 1):
+            return None
+        unit = self.unit(high.stop)
+        if unit and not unit.pattern[-1].isalpha() and self.is_range(at, link):
+            return Figure(unit.pattern.format(self.amount(low)), low.stop)
+        in_digits = high.whole is None or high.whole >= self.least_in_digits or self.is_measured(high.stop)
+        return Figure(self.amount(low), low.stop) if in_digits and self.is_range(at, link) else None
+
+    def is_range(self, at: int, link: str) -> bool:
+        return link != self.numerals.joiner or key_before(self.tokens, at) in ("between", "entre")
+
+    def _shares_multiplier(self, low: Number, high: Number, high_at: int) -> bool:
+        said = [token.key for token in self.tokens[high_at : high.stop] if token.key not in self.numerals.scales]
+        if len(said) < 2 or said[-1] not in self.numerals.multipliers:
+            return False
+        multiplier = self.numerals.value_of(said[-1]) or 1
+        return low.amount * multiplier < high.amount
+
+    def _bare(self, at: int, number: Number) -> Figure | None:
+        tokens = self.tokens
+        if number.written:
+            return self._rewritten(at, number)
+        if self._is_pair(number):
+            return Figure(None, self._after_numerals(at))
+        labelled = key_before(tokens, at) in self.labels and (number.amount != 1 or not self.key(number.stop))
+        if tokens[at].text.istitle() and follows(tokens, at) and not labelled and number.amount < 1000:
+            return Figure(None, number.stop)  # in a name: "Ocean's Eleven"
+        small = number.amount < self.least_in_digits and not number.scale
+        halved = tokens[number.stop - 1].key == self.numerals.half[-1]
+        if small and (number.whole is not None or halved) and not (labelled or self._ends_range(at)):
+            return Figure(None, number.stop)
+        return Figure(self.plain(at, number), number.stop)
+
+    def _is_pair(self, number: Number) -> bool:
+        """Whether a second number follows that may be part of this one: "two fifty" is 250, 2.50 or 2:50."""
+        if number.whole is None or number.whole >= 100:
+            return False
+        following = self.number(number.stop)
+        if following is None or following.written:
+            return self.key(number.stop) in self.numerals.zeros or self.key(number.stop) in self.numerals.points
+        return not self.is_counted(following.stop) or number.whole < 10 <= following.amount
+
+    def _ends_range(self, at: int) -> bool:
+        """After "2.5 to"."""
+        return key_before(self.tokens, at) in self.links and at > 1 and self.tokens[at - 2].text[-1].isdigit()
+
+    def _rewritten(self, at: int, number: Number) -> Figure:
+        """Digits as they would be written had they been said: "3 people" and "10000 people"."""
+        tokens = self.tokens
+        following = self.key(number.stop)
+        if number.scale or (number.whole is not None and number.amount >= 10_000 and number.amount % 1000 == 0):
+            return Figure(self.amount(number), number.stop)
+        word = self.count_words.get(number.written)
+        before = key_before(tokens, at)
+        named = bool(before) and (
+            before in self.labels or (tokens[at - 1].text[0].isupper() and not opens_sentence(tokens, at - 1))
+        )
+        nearby = [*tokens[max(at - 2, 0) : at], *tokens[at + 1 : at + 3]]
+        among_digits = any(character.isdigit() for token in nearby for character in token.text)
+        counts = following.isalpha() and len(following) > 2 and following not in self.language.function_words
+        if word and number.stop == at + 1 and counts and tokens[at + 1].text.islower() and not (named or among_digits):
+            return Figure(capitalized(word) if opens_sentence(tokens, at) else word, number.stop)
+        return Figure(None, number.stop)
+
+
+def _append(result: list[Token], figure: Token) -> None:
+    """Two figures in a row get a comma between them, or "20 500" would read as one."""
+    if result and not result[-1].mark and not figure.lead:
+        before = result[-1]
+        if before.settled and before.text.isdigit() and figure.text[0].isdigit():
+            before.mark = ","
+    result.append(figure)
+
+
+def hundredths(whole: Number, cents: Number) -> Number:
+    return Number(whole.amount + cents.amount * Decimal("0.01"), cents.stop)

@@ -1,0 +1,137 @@
+"""The house's names and spellings, and the file that holds them."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from earmark.errors import InputError
+
+MOST_ENTRIES = 20_000
+LONGEST_FORM = 100  # characters
+_HEADINGS = frozenset("term terms name names spelling right correct word glossary termo nome".split())
+_DELIMITERS = {".csv": ",;\t", ".tsv": "\t"}
+_QUOTED = r'"(?:[^"]|"")*"'
+_RIGHT = re.compile(rf"\s*({_QUOTED}|[^=\t]*?)\s*(?:[=\t](.*))?")
+_WRONG = re.compile(rf"\s*({_QUOTED}|[^,，、;\t]+)")
+_AMBIGUOUS = re.compile(r"[,，、;|→]|: |：|->|^#")
+
+
+class Entry(NamedTuple):
+    right: str
+    wrong: tuple[str, ...] = ()  # always replaced, ordinary words too
+
+
+@dataclass(frozen=True)
+class Glossary:
+    entries: tuple[Entry, ...] = ()
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Self:
+        """From a text file, or from a spreadsheet's .csv or .tsv with the right form in its first column."""
+        from earmark.formats import sources
+        from earmark.formats.faults import naming
+
+        path = Path(path)
+        data = sources.read_bytes(path)
+        with naming(str(path)):
+            text = sources.decode(data) if data else ""
+            delimiters = _DELIMITERS.get(path.suffix.lower())
+            return cls._of(_table_entries(text, delimiters)) if delimiters else cls.parse(text)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """One entry a line: `Monro`, or `Monro = Munro, Mon Row`. A line that starts with # is a comment."""
+        return cls._of(_line_entries(text))
+
+    @classmethod
+    def _of(cls, numbered: Iterator[tuple[int, Entry]]) -> Self:
+        wrong_by_right: dict[str, dict[str, None]] = {}
+        right_by_wrong: dict[str, str] = {}
+        for line, (right, wrong) in numbered:
+            for form in (right, *wrong):
+                if len(form) > LONGEST_FORM or not any(map(str.isalnum, form)) or not form.isprintable():
+                    raise InputError(
+                        f"line {line}: a form needs a letter or digit, and at most {LONGEST_FORM} characters"
+                    )
+            for form in wrong:
+                if (other := right_by_wrong.setdefault(form.lower(), right)) != right:
+                    raise InputError(f"line {line}: {form!r} is given as wrong for both {other!r} and {right!r}")
+            wrong_by_right.setdefault(right, {}).update(dict.fromkeys(wrong))
+            if len(wrong_by_right) > MOST_ENTRIES:
+                raise InputError(f"has over {MOST_ENTRIES:,} entries, the limit for a glossary")
+        return cls(tuple(Entry(right, tuple(wrong)) for right, wrong in wrong_by_right.items()))
+
+    def with_entry(self, right: str, *wrong: str) -> Self:
+        """With one more entry. What was wrong for another spelling, or right, is now wrong for this one."""
+        added = Entry(_tidy(right), tuple(map(_tidy, wrong)))
+        taken = {form.lower() for form in added.wrong}
+        kept = [
+            Entry(entry.right, tuple(form for form in entry.wrong if form.lower() not in taken and form != added.right))
+            for entry in self.entries
+            if entry.right not in added.wrong
+        ]
+        return self._of(enumerate([*kept, added], 1))
+
+    @property
+    def text(self) -> str:
+        """As `parse` reads it."""
+        lines = (
+            f"{_quoted(right)} = {', '.join(map(_quoted, wrong))}" if wrong else _quoted(right)
+            for right, wrong in self.entries
+        )
+        return "".join(line + "\n" for line in lines)
+
+    @property
+    def hotwords(self) -> str:
+        """The right forms, for a recogniser to expect."""
+        return ", ".join(entry.right for entry in self.entries)
+
+
+def _line_entries(text: str) -> Iterator[tuple[int, Entry]]:
+    for number, line in enumerate(text.replace("＝", "=").splitlines(), 1):
+        line = line.strip()
+        if not line or line.startswith("#"):
+            continue
+        found = _RIGHT.fullmatch(line[: 50 * LONGEST_FORM])
+        right, wrong = found.groups("") if found else (line, "")
+        if not right.startswith('"') and (sign := _AMBIGUOUS.search(right)):
+            raise InputError(
+                f"line {number}: {sign[0].strip()!r} may part two forms or belong to one; "
+                'write RIGHT = WRONG, WRONG, one entry a line, or put the form in "quotes"'
+            )
+        forms = [_unquoted(form) for form in _WRONG.findall(wrong)]
+        yield number, Entry(_unquoted(right), tuple(filter(None, forms)))
+
+
+def _table_entries(text: str, delimiters: str) -> Iterator[tuple[int, Entry]]:
+    delimiter = max(delimiters, key=re.sub(_QUOTED, "", text).count)
+    rows = csv.reader(text.splitlines(), delimiter=delimiter, skipinitialspace=True)
+    first = True
+    try:
+        for row in rows:
+            right, *others = [_tidy(cell) for cell in row] or [""]
+            if not any((right, *others)) or right.startswith(("#", "sep=")):
+                continue
+            if not (first and right.lower() in _HEADINGS):
+                wrong = [_tidy(form) for cell in others for form in _WRONG.findall(cell)]
+                yield rows.line_num, Entry(right, tuple(filter(None, wrong)))
+            first = False
+    except csv.Error as error:
+        raise InputError(f"line {rows.line_num}: {error}") from error
+
+
+def _tidy(form: str) -> str:
+    return " ".join(form.split())
+
+
+def _unquoted(form: str) -> str:
+    form = _tidy(form)
+    return form[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, form) else form
+
+
+def _quoted(form: str) -> str:
+    return '"' + form.replace('"', '""') + '"' if _AMBIGUOUS.search(form) or "=" in form or '"' in form else form
