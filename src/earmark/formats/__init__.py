@@ -1,6 +1,6 @@
 """Transcripts and subtitles in other tools' formats: read by content, written by name."""
 
-from earmark.formats.captions.cues import segment_cues
+from earmark.formats.captions.display import segment_cues
 from earmark.formats.memory import Data, read_data
 from earmark.formats.readers import (
     is_media,

@@ -28,7 +28,7 @@ def is_media(path: str | PathLike[str]) -> bool:
 
 
 def is_subtitles(path: str | PathLike[str]) -> bool:
-    """Whether the file opens as SRT, WebVTT, ASS or TTML does."""
+    """Whether the file opens as SRT, WebVTT, ASS, TTML, STL or SCC does."""
     head = sources.head(Path(path))
     if any(claims(head) for claims, _ in BINARY_READERS.values()):
         return True
@@ -98,7 +98,7 @@ def read_cues(path: str | PathLike[str]) -> list[Cue]:
     with naming(str(path)):
         captions = _binary_captions(data) or _captions(sources.decode(data, str(path)))
         if captions is None:
-            raise InputError("is not a subtitle file: SRT, WebVTT, ASS or TTML")
+            raise InputError("is not a subtitle file: SRT, WebVTT, ASS, TTML, STL or SCC")
         return to_cues(captions)
 
 

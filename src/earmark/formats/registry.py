@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from earmark.formats import native
 from earmark.formats.asr import funasr, nemo, nist, parakeet_mlx, sherpa, vosk, whisper, whisper_cpp
+from earmark.formats.broadcast import scc, stl, timed_text
 from earmark.formats.captions import ass, srt, ttml, vtt, youtube
-from earmark.formats.captions.cues import Captions, Look
+from earmark.formats.captions.cues import Captions
+from earmark.formats.captions.display import Look
 from earmark.formats.cloud import (
     assemblyai,
     aws,
@@ -105,10 +107,16 @@ REGISTRY = (
     Format(
         "TTML",
         CueReader(ttml.claims, ttml.read),
-        CueWriter(ttml.write),
+        CueWriter(timed_text.write_ttml),
         ("ttml", "dfxp", "xml"),
         "application/ttml+xml",
     ),
+    Format("EBU-TT-D", None, CueWriter(timed_text.write_ebu_tt_d), ("ebu-tt-d",), "application/ttml+xml"),
+    Format("IMSC", None, CueWriter(timed_text.write_imsc), ("imsc",), "application/ttml+xml"),
+    Format(
+        "EBU STL", BinaryReader(stl.claims, stl.read), CueWriter(stl.write), ("stl",), "application/octet-stream", True
+    ),
+    Format("SCC", CueReader(scc.claims, scc.read), CueWriter(scc.write), ("scc",)),
     Format("Word", None, DocumentWriter(docx.write), ("docx",), docx.MEDIA_TYPE, binary=True),
     Format("CSV", TextReader(tables.claims, tables.read), Writer(spreadsheet.write), ("csv",), "text/csv"),
     Format("RTTM", TextReader(nist.claims_rttm, nist.read_rttm), Writer(nist.write_rttm, needs_times=True), ("rttm",)),

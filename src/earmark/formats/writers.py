@@ -7,10 +7,12 @@ from typing import Any
 
 from earmark._base.files import replacing
 from earmark.errors import InputError, OptionError
+from earmark.formats.broadcast.delivery import deliver
 from earmark.formats.captions import srt
-from earmark.formats.captions.cues import Look, segment_cues, speaker_colours
+from earmark.formats.captions.display import Look, segment_cues, speaker_colours
 from earmark.formats.registry import BY_NAME, WRITERS, CueWriter, DocumentWriter, Writer
 from earmark.formats.text.docx import Outline
+from earmark.settings.subtitles import DeliverySettings
 from earmark.transcript import Cue, Transcript
 from earmark.words.shown import as_shown
 
@@ -50,14 +52,16 @@ def media_type(format: str) -> str:
     return BY_NAME[_known(format, FORMATS)].media_type
 
 
-def render_transcript(transcript: Transcript, format: str) -> str:
+def render_transcript(transcript: Transcript, format: str, delivery: DeliverySettings | None = None) -> str:
     """The transcript in one of `FORMATS` that is text. In a subtitle format, its segments are the cues."""
-    return _as_text(_transcript_content(transcript, format, Outline()), format)
+    return _as_text(_transcript_content(transcript, format, Outline(), delivery), format)
 
 
-def encode_transcript(transcript: Transcript, format: str, outline: Outline | None = None) -> bytes:
+def encode_transcript(
+    transcript: Transcript, format: str, outline: Outline | None = None, delivery: DeliverySettings | None = None
+) -> bytes:
     """The file's bytes, in any of `FORMATS`. A Word document also shows the outline."""
-    return _as_bytes(_transcript_content(transcript, format, outline or Outline()))
+    return _as_bytes(_transcript_content(transcript, format, outline or Outline(), delivery))
 
 
 def save_transcript(transcript: Transcript, path: str | PathLike[str], outline: Outline | None = None) -> None:
@@ -66,7 +70,9 @@ def save_transcript(transcript: Transcript, path: str | PathLike[str], outline: 
         temporary.write_bytes(content)
 
 
-def _transcript_content(transcript: Transcript, format: str, outline: Outline) -> str | bytes:
+def _transcript_content(
+    transcript: Transcript, format: str, outline: Outline, delivery: DeliverySettings | None
+) -> str | bytes:
     format = _known(format, FORMATS)
     writer = WRITERS[format]
     if isinstance(writer, DocumentWriter):
@@ -81,7 +87,7 @@ def _transcript_content(transcript: Transcript, format: str, outline: Outline) -
     cues = segment_cues(as_shown(transcript))
     if format == "srt":
         cues = [srt.with_names(cue) for cue in cues]
-    return _cue_content(cues, format, language=transcript.language)
+    return _cue_content(cues, format, language=transcript.language, delivery=delivery)
 
 
 def render_cues(cues: Sequence[Cue], format: str, **look: Any) -> str:
@@ -95,11 +101,18 @@ def encode_cues(cues: Sequence[Cue], format: str, **look: Any) -> bytes:
 
 
 def _cue_content(
-    cues: Sequence[Cue], format: str, *, language: str | None = None, highlight: bool = False, colours: bool = False
+    cues: Sequence[Cue],
+    format: str,
+    *,
+    language: str | None = None,
+    highlight: bool = False,
+    colours: bool = False,
+    delivery: DeliverySettings | None = None,
 ) -> str | bytes:
     """`highlight` lights up each word in turn (WebVTT and ASS); `colours` gives each speaker one."""
     look = Look(language, highlight, speaker_colours(cues) if colours else None)
-    return CUE_WRITERS[_known(format, list(CUE_WRITERS))].write(cues, look)
+    format = _known(format, list(CUE_WRITERS))
+    return CUE_WRITERS[format].write(*deliver(cues, format, look, delivery or DeliverySettings()))
 
 
 def _as_text(content: str | bytes, format: str) -> str:
