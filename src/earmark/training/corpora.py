@@ -16,7 +16,7 @@ from earmark.transcript import Segment, Transcript, Word
 
 Row = dict[str, Any]
 
-_CORPUS_KEYS = {"text", "tokens", "words", "cues", "sentences"}
+_CORPUS_KEYS = {"text", "tokens", "words", "cues", "sentences", "turns"}
 _BEFORE_CLOSER = re.compile(r" (?=[.,;:!?…)\]»”%]|n't\b|['’](?:s|m|re|ve|ll|d)\b)|(?<=[(\[«“$]) ")
 _TAG = re.compile(r"<\w[^>\s]*>")  # a recogniser's <unk>
 
