@@ -7,14 +7,15 @@ import pytest
 from earmark.audio.vad import speech_spans
 from earmark.errors import OptionError
 from earmark.recognition import Recognizer, recognize
-from earmark.recognition.recognizer import Hints, Hypothesis
+from earmark.recognition.recognizer import Hints, Hypothesis, Limits, Retry
+from earmark.recognition.windows import CONTEXT
 from earmark.transcript import Word
 
 
 class Fake(Recognizer):
     """Writes one word for each stretch of speech, in clips that are no longer than `deaf_above`."""
 
-    name, family, languages, longest, retries, batch = "fake", "fake", ("eo",), 12.0, (8.0,), 3
+    name, family, languages, longest, retries, batch = "fake", "fake", ("eo",), 12.0, (Retry(Limits(1, 0.5), 6),), 3
 
     def __init__(self, deaf_above=30):
         self.deaf_above, self.calls, self.numbers = deaf_above, [], count()
@@ -36,7 +37,7 @@ def test_its_words_cover_the_speech(bulletin, turn_times, deaf_above):
     for start, end in turn_times:
         assert sum(max(0, min(end, word.end) - max(start, word.start)) for word in found.words) > 0.7 * (end - start)
     assert max(len(clips) for clips, _ in fake.calls) == 3
-    assert max(clip.duration for clips, _ in fake.calls for clip in clips) <= 12
+    assert max(clip.duration for clips, _ in fake.calls for clip in clips) <= 12 + 2 * CONTEXT
     assert {hints for _, hints in fake.calls} == {Hints("", ("Marlow Bay", "Tom"))}
 
 

@@ -7,11 +7,14 @@ import numpy as np
 
 from earmark.audio.decoding import Samples
 from earmark.audio.vad import STEP, runs
+from earmark.languages import language_for
+from earmark.languages.tokens import word_key
 from earmark.recognition.windows import Window, steps_of
 from earmark.transcript import Span, Word
 
 UNTRANSCRIBED, UNSURE = "untranscribed", "unsure"
 _RUN = 4  # words whose confidence is judged together: one odd name among sure words is no fault
+_SPREAD = 0.15  # a stretch under the limit takes in its neighbours that are under it by this much more
 _LISTED = 5  # times in a notice
 
 log = logging.getLogger(__name__)
@@ -24,11 +27,10 @@ def span_of(words: Sequence[Word]) -> Span:
 def untranscribed(words: Sequence[Word], windows: Sequence[Window], speech: Samples, least: float) -> list[Span]:
     """The stretches of the windows that have no word, and over `least` seconds of speech."""
     pieces = [piece for window in windows for piece in window.pieces]
-    whole = steps_of(Span(pieces[0].start, pieces[-1].end))
     spoken = np.zeros(len(speech), bool)
     for piece in pieces:
         spoken[steps_of(piece)] = speech[steps_of(piece)] > 0.5
-    edges = [pieces[0].start, *(time or 0.0 for word in words for time in (word.start, word.end)), whole.stop * STEP]
+    edges = [pieces[0].start, *(time or 0.0 for word in words for time in (word.start, word.end)), pieces[-1].end]
     found = []
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         if end - start > least:
@@ -45,15 +47,17 @@ def _speech_in(steps: Samples, least: float) -> list[Span]:
 
 
 def unsure(words: Sequence[Word], limit: float) -> list[Span]:
-    """The stretches whose words have a mean confidence under `limit`."""
+    """The stretches whose words have a mean confidence under `limit`. Hesitations are always unsure."""
+    words = [word for word in words if word_key(word.text) not in language_for(word.language).fillers]
     if len(words) < _RUN:
         return []
     confidences = np.array([word.confidence or 0.0 for word in words])
-    low = np.convolve(confidences, np.ones(_RUN) / _RUN, "valid") < limit
+    means = np.convolve(confidences, np.ones(_RUN) / _RUN, "valid")
     found = []
-    for first, stop in runs(np.convolve(low, np.ones(_RUN)) > 0):
-        doubted = first + np.flatnonzero(confidences[first:stop] < limit)
-        found.append(span_of(words[doubted[0] : doubted[-1] + 1])._replace(label=UNSURE))
+    for first, stop in runs(means < limit + _SPREAD):
+        if means[first:stop].min() < limit:
+            doubted = first + np.flatnonzero(confidences[first : stop + _RUN - 1] < limit + _SPREAD)
+            found.append(span_of(words[doubted[0] : doubted[-1] + 1])._replace(label=UNSURE))
     return found
 
 

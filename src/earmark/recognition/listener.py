@@ -4,6 +4,7 @@ Speech without words and unsure stretches are heard again, cut differently, and 
 language that nobody spoke counts as unsure. Of two hearings of a stretch, the better one stays.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,28 +14,23 @@ import numpy as np
 
 from earmark._base.arrays import Array
 from earmark.audio.decoding import Recording, Samples
-from earmark.audio.vad import STEP, speech_probabilities, without
+from earmark.audio.vad import STEP, without
 from earmark.languages.tokens import word_key
 from earmark.recognition import doubts
 from earmark.recognition.choice import Ensemble
-from earmark.recognition.recognizer import Hints, Recognizer, StateObserver, model_code
-from earmark.recognition.spoken_language import SLIPS_INTO, Probabilities, phrases, written_language
-from earmark.recognition.windows import Window, pack, steps_of
+from earmark.recognition.parakeet.recognizer import BEST_KNOWN
+from earmark.recognition.recognizer import Hints, Limits, Recognizer, Retry, StateObserver, model_code
+from earmark.recognition.spoken_language import Probabilities, phrases, written_language
+from earmark.recognition.windows import Window, pack, speech_to_hear, steps_of
 from earmark.transcript import Span, Word
 
-
-class _Limits(NamedTuple):
-    """What counts as a fault."""
-
-    speech: float  # seconds of it without a word
-    confidence: float
-
-
-_AGAIN = _Limits(0.3, 0.75)  # for the same recogniser, which is cheap
-_SECOND = _Limits(1.5, 0.65)  # for another
-_REPORTED = _Limits(1.5, 0.55)
-_GUESS = 0.45  # the confidence below which a word is worse than none
+_SECOND = Retry(Limits(1.5, 0.5), 25.0)  # what another recogniser is called for
+_REPORTED = Limits(1.2, 0.55)
+_GUESS = 0.4  # the confidence below which a word is worse than none
 _REACH = 2.0  # seconds: how far beyond a fault a pause is sought, to cut at
+_SEAM = 0.3  # seconds: alike words as near as this across a cut are one word, heard twice
+_IDENTIFIED = 10.0  # seconds of a phrase by which its language is told
+_RIVAL = 0.3  # a language is believed with this share of the likeliest one's probability
 _OTHER_LANGUAGE = 0.05  # a probability under which the expected language is not forced on the second recogniser
 
 
@@ -53,7 +49,7 @@ class Listener:
 
     @property
     def _speech(self) -> Samples:
-        return speech_probabilities(self.recording)
+        return speech_to_hear(self.recording)
 
     def identify(self, window: Window) -> Probabilities:
         scout = self.models.scout()
@@ -65,17 +61,17 @@ class Listener:
         heard = self._heard(recognizer, windows, language, observed=True)
         if not recognizer.identifies and not is_sure:
             written = written_language([word for words in heard for word in words], language, recognizer.languages)
-            language = language if language and written == SLIPS_INTO else written
+            language = language if language and written == BEST_KNOWN else written
         words: list[Word] = []
         for new in heard:
-            words = joined(words, self._labelled(new, recognizer, language))
-        for longest in recognizer.retries:
-            again = self._windows_over(words, windows, _AGAIN, longest, self.changes)
+            words = joined(words, self._labelled(new, recognizer, language, words))
+        for retry in recognizer.retries:
+            again = self._windows_over(words, windows, retry, math.inf if retry.context else recognizer.shortest(None))
             for window, new in zip(again, self._heard(recognizer, again, language), strict=True):
-                words = _with_better(words, window, self._labelled(new, recognizer, language))
-        if self._faults(words, windows, _SECOND) and (second := self.models.second(recognizer)):
-            for window in self._windows_over(words, windows, _SECOND, second.longest):
-                words = _with_better(words, window, self._second_opinion(second, window, language))
+                words = _with_better(words, window, self._labelled(new, recognizer, language, words))
+        if self._faults(words, windows, _SECOND.limits) and (second := self.models.second(recognizer)):
+            for window in self._windows_over(words, windows, _SECOND, second.shortest(None)):
+                words = _with_better(words, window, self._second_opinion(second, window, language, words))
         return Finding(words, self._faults(words, windows, _REPORTED))
 
     def _heard(
@@ -105,51 +101,69 @@ class Listener:
         self.changes.extend(changes)
         return changes
 
-    def _labelled(self, words: Sequence[Word], recognizer: Recognizer, language: str | None) -> list[Word]:
+    def _labelled(
+        self, words: Sequence[Word], recognizer: Recognizer, language: str | None, others: Sequence[Word]
+    ) -> list[Word]:
         """One that cannot be told the language may write any. Its confidence is cut unless the sound agrees."""
-        if recognizer.identifies or not language:
+        if recognizer.identifies or not language or not words:
             return list(words)
-        labelled, expected = [], model_code(language)
+        before = (word.language for word in reversed(others) if (word.start or 0) < (words[0].start or 0))
+        current, labelled = model_code(next(before, None) or language), []
         for phrase in phrases(words):
-            written = written_language(words[phrase], expected, recognizer.languages) or expected
-            spoken = self.identify(Window((doubts.span_of(words[phrase]),))) if written != expected else {}
-            backing = min(1, 3 * spoken.get(written, 0) / max(spoken.values())) if spoken else 1
-            tag = written if written != expected and backing == 1 else language
+            written = written_language(words[phrase], current, recognizer.languages) or current
+            backing = 1.0 if written == current else self._backing(written, doubts.span_of(words[phrase]))
+            if backing == 1:
+                current = written
+            tag = language if current == model_code(language) else current
             for word in words[phrase]:
                 confidence = round((word.confidence or 0) * (1 + backing) / 2, 3)
                 labelled.append(word._replace(language=tag, confidence=confidence))
         return labelled
 
-    def _second_opinion(self, second: Recognizer, window: Window, language: str | None) -> list[Word]:
+    def _backing(self, language: str, span: Span) -> float:
+        """From 0 to 1: how far the sound agrees that this language is spoken."""
+        spoken = self.identify(Window((span._replace(end=min(span.end, span.start + _IDENTIFIED)),)))
+        return min(1.0, spoken.get(language, 0) / (_RIVAL * max(spoken.values()))) if spoken else 1.0
+
+    def _second_opinion(
+        self, second: Recognizer, window: Window, language: str | None, first: Sequence[Word]
+    ) -> list[Word]:
+        """Whisper writes fluent text even for noise, so a word that the `first` hearing lacks is trusted less."""
         is_other = language and self.identify(window).get(model_code(language), 1) < _OTHER_LANGUAGE
         [words] = self._heard(second, [window], None if is_other else language, quick=True)
-        return words
+        agreed = {word_key(word.text) for word in first if window.holds(word)}
+        return [
+            word if word_key(word.text) in agreed else word._replace(confidence=round((word.confidence or 0) ** 2, 3))
+            for word in words
+        ]
 
-    def _faults(self, words: Sequence[Word], windows: Sequence[Window], limits: _Limits) -> list[Span]:
+    def _faults(self, words: Sequence[Word], windows: Sequence[Window], limits: Limits) -> list[Span]:
         missed = doubts.untranscribed(words, windows, self._speech, limits.speech)
         return sorted(missed + doubts.unsure(words, limits.confidence))
 
     def _windows_over(
-        self,
-        words: Sequence[Word],
-        windows: Sequence[Window],
-        limits: _Limits,
-        longest: float,
-        changes: Sequence[float] = (),
+        self, words: Sequence[Word], windows: Sequence[Window], retry: Retry, shortest: float
     ) -> list[Window]:
         """New windows over the faults, and out to the nearest pauses."""
-        faults = self._faults(words, windows, limits)
+        faults = self._faults(words, windows, retry.limits)
         if not faults:
             return []
         pieces = [piece for window in windows for piece in window.pieces]
         cost = self._speech[: steps_of(pieces[-1]).stop + 1].copy()  # of a cut at each step
         for word in words:
             cost[steps_of(Span((word.start or 0) + STEP, (word.end or 0) - STEP))] += 2
-        widened = [Span(_cut_near(cost, fault.start, -1), _cut_near(cost, fault.end, 1)) for fault in faults]
+        widened = [
+            Span(_cut_near(cost, start - retry.context, -1), _cut_near(cost, end + retry.context, 1))
+            for start, end, _ in faults
+        ]
         whole = Span(pieces[0].start, pieces[-1].end)
         unheard = without([whole], pieces)
         regions = without([whole], without([whole], widened))  # those that overlap are joined
-        return [window for region in regions for window in pack(self._speech, region, longest, unheard, changes)]
+        return [
+            window
+            for region in regions
+            for window in pack(self._speech, region, retry.longest, unheard, self.changes, shortest)
+        ]
 
 
 def _cut_near(cost: Samples, time: float, direction: int) -> float:
@@ -194,7 +208,7 @@ def _is_echo(word: Word, following: Word) -> bool:
     """Whether the two are one sound, heard on both sides of a cut."""
     overlap = (word.end or 0) - (following.start or 0)
     shorter = min((one.end or 0) - (one.start or 0) for one in (word, following))
-    return overlap > (0 if _alike(word, following) else shorter / 2)
+    return overlap > (-_SEAM if _alike(word, following) else shorter / 2)
 
 
 def joined(words: list[Word], following: list[Word]) -> list[Word]:

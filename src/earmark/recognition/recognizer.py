@@ -1,5 +1,6 @@
 """What a recogniser is: clips in, timed words out. Windows, the journal and pause trimming are shared by all."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol, Self
@@ -48,6 +49,21 @@ class Hypothesis(NamedTuple):
     language: str | None  # the one given, or else the one found
 
 
+class Limits(NamedTuple):
+    """What counts as a fault."""
+
+    speech: float  # more seconds of it than this without a word
+    confidence: float  # a few words in a row with less
+
+
+class Retry(NamedTuple):
+    """A further try at the faults in a recogniser's words."""
+
+    limits: Limits
+    longest: float  # seconds in a window
+    context: float = 0.0  # seconds of the speech on each side that are heard with a fault
+
+
 class Recognizer(Protocol):
     """Safe to share between threads. A class that inherits from it gets the defaults and `hear`."""
 
@@ -55,15 +71,18 @@ class Recognizer(Protocol):
     family: str  # whose habits its marks follow
     languages: Collection[str]
     longest: float  # seconds in a window
-    retries: Sequence[float]  # the longest window of each further try at speech that it missed
+    retries: Sequence[Retry]
     batch: int  # how many clips it is best given at once
     identifies: bool = False  # it can tell the language by the sound, and keeps to the one that it is given
-    needs_one_voice: bool = False  # it loses speech where the voice changes within a window
 
     def transcribe(
         self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
     ) -> list[Hypothesis]:
         """One for each clip. With `quick` there is one clip, of a stream, and delay matters more than a rare error."""
+
+    def shortest(self, language: str | None) -> float:
+        """The seconds from which a window ends at a change of voice."""
+        return math.inf
 
     def identify(self, clip: Clip) -> Mapping[str, float]:
         """The probability of each language, if it `identifies`."""

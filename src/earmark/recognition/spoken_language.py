@@ -10,6 +10,7 @@ import numpy as np
 from earmark._base.meanwhile import each_at_once
 from earmark.languages import language_for
 from earmark.languages.tokens import word_key
+from earmark.recognition.parakeet.recognizer import BEST_KNOWN
 from earmark.recognition.windows import Window
 from earmark.transcript import Span, Word
 
@@ -25,9 +26,8 @@ _MARGIN = 12.0  # by which the log probability of a text must favour another lan
 _TYPICAL = 0.2  # a share of function words that no foreign text has
 # Words of no other language that Parakeet knows. It slips into English a few words at a time.
 _ENGLISH = frozenset(
-    "the that with you this what they because which would there it's i'm don't about when your were been from".split()
+    "the that with you this what they because which would there it's i'm don't about when your were been yeah".split()
 )
-SLIPS_INTO = "en"
 
 
 def language_stretches(units: Sequence[Window], identify: Identify) -> list[Span]:
@@ -89,11 +89,11 @@ def written_language(words: Sequence[Word], expected: str | None, languages: Col
     keys = [word_key(word.text) for word in words]
     if not keys:
         return expected
-    if expected != SLIPS_INTO and len(_ENGLISH.intersection(keys)) > 1 + len(keys) // 50:
-        return SLIPS_INTO
+    if expected != BEST_KNOWN and len(_ENGLISH.intersection(keys)) >= min(2 + len(keys) // 50, len(keys) / 2):
+        return BEST_KNOWN
     function_words = language_for(expected).function_words
     is_typical = sum(key in function_words for key in keys) > _TYPICAL * len(keys)
-    if expected and (len(keys) < _FEWEST or (is_typical and expected == SLIPS_INTO)):
+    if expected and (len(keys) < _FEWEST or (is_typical and expected == BEST_KNOWN)):
         return expected
     from py3langid import rank  # takes half a second
 

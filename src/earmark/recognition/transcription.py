@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from earmark import progress
 from earmark.audio.decoding import Recording
-from earmark.audio.vad import speech_probabilities
 from earmark.recognition import doubts
 from earmark.recognition.changes import sound_changes
 from earmark.recognition.choice import Ensemble, Model
@@ -16,7 +15,7 @@ from earmark.recognition.journal import Journal
 from earmark.recognition.listener import Listener, joined
 from earmark.recognition.recognizer import Hints, Recognizer, StateObserver
 from earmark.recognition.spoken_language import UNIT, language_stretches, main_language
-from earmark.recognition.windows import Window, pack
+from earmark.recognition.windows import Window, pack, speech_to_hear
 from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import repair_times
@@ -57,7 +56,7 @@ def recognize(
     listener = Listener(recording, models, hints, sorted(new_voices + sound_changes(recording)), on_states)
     batches = list(_batches(listener, language, skip))
     plan = [(batch.windows, batch.language, batch.recognizer.name) for batch in batches]
-    journal = Journal(speech_probabilities(recording).tobytes(), (hints, plan))
+    journal = Journal(speech_to_hear(recording).tobytes(), (hints, plan))
     if journal.done:
         log.warning("%s: going on where an interrupted run stopped", recording.name)
     words: list[Word] = []
@@ -85,18 +84,17 @@ def recognize(
 
 
 def _batches(listener: Listener, language: str | None, skip: Sequence[Span]) -> Iterator[_Batch]:
-    speech = speech_probabilities(listener.recording)
+    speech = speech_to_hear(listener.recording)
     for stretch in [Span(0, math.inf, language)] if language else _stretches(listener, skip):
         recognizer = listener.models.recognizer(stretch.label or None)
-        changes = listener.changes if recognizer.needs_one_voice else ()
-        windows = pack(speech, stretch, recognizer.longest, skip, changes)
+        windows = pack(speech, stretch, recognizer.longest, skip, listener.changes, recognizer.shortest(stretch.label))
         for first in range(0, len(windows), recognizer.batch):
             yield _Batch(windows[first : first + recognizer.batch], stretch.label or None, recognizer)
 
 
 def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
     """Labelled by language, or with nothing where it cannot be told by the sound."""
-    speech, everything = speech_probabilities(listener.recording), Span(0, math.inf)
+    speech, everything = speech_to_hear(listener.recording), Span(0, math.inf)
     units = pack(speech, everything, UNIT, skip, listener.changes)
     if not units:
         return []

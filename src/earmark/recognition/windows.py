@@ -8,7 +8,7 @@ import numpy as np
 
 from earmark._base.arrays import Array
 from earmark.audio.decoding import RATE, Recording, Samples
-from earmark.audio.vad import STEP, runs, speech_spans
+from earmark.audio.vad import STEP, runs, speech_probabilities, speech_spans, without
 from earmark.recognition.recognizer import Clip
 from earmark.transcript import Span, Word
 
@@ -18,6 +18,7 @@ CONTEXT = 25 * STEP  # seconds
 _SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
 _SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
 _DIP = 1.0  # the least merit of such a cut: under it, a word would be split
+_DROWNED_SECONDS, _TRACE, _DROWNING = 1.0, 0.08, 1.4  # its least length, probability of speech and relative level
 _LEVEL, _FAINT = 0.05, 0.15  # the least loudness of a window, and of a piece against the loudest in it
 
 
@@ -65,6 +66,27 @@ class Window(NamedTuple):
         return placed
 
 
+def speech_to_hear(recording: Recording) -> Samples:
+    """The probability of speech in each step, with the benefit of the doubt where noise may have drowned it."""
+    return recording.analysis(_with_drowned_speech)
+
+
+def _with_drowned_speech(recording: Recording) -> Samples:
+    """A gap counts as speech if it is louder than the recording's speech, and the VAD hears a trace of a voice."""
+    probabilities = speech_probabilities(recording).copy()
+    spans = speech_spans(probabilities)
+    if not spans:
+        return probabilities
+    gaps = without([Span(0, len(probabilities) * STEP)], spans)
+    levels = None
+    for gap in gaps:
+        if gap.end - gap.start > _DROWNED_SECONDS and probabilities[steps_of(gap)].mean() > _TRACE:
+            levels = levels or [recording.samples(span.start, min(span.end, span.start + 5)).std() for span in spans]
+            if recording.samples(gap.start, min(gap.end, gap.start + 30)).std() > _DROWNING * np.median(levels):
+                probabilities[steps_of(gap)] += 0.5
+    return probabilities
+
+
 def _levelled(pieces: Sequence[Samples]) -> list[Samples]:
     """Recognisers pass over speech that is very quiet, or far quieter than what lies beside it."""
     levels = np.array([_loudness(piece) for piece in pieces])
@@ -83,11 +105,17 @@ def steps_of(span: Span) -> slice:
 
 
 def pack(
-    probabilities: Samples, within: Span, longest: float, skip: Sequence[Span] = (), changes: Sequence[float] = ()
+    probabilities: Samples,
+    within: Span,
+    longest: float,
+    skip: Sequence[Span] = (),
+    changes: Sequence[float] = (),
+    shortest: float = 2.0,
 ) -> list[Window]:
     """Windows over all the speech `within` a span and outside `skip`, given its probability in each step.
 
-    Each ends at one of the times of `changes`, or else at the best pause towards its end.
+    Each ends at the first of the times of `changes` that leaves it `shortest` seconds, or else at the best
+    pause towards its end.
     """
     steps = _kept_steps(probabilities, within, skip)
     if not len(steps):
@@ -99,7 +127,7 @@ def pack(
     windows, first = [], 0
     while first < len(steps):
         stop = first + size
-        index = bisect_left(cuts, first + _SHORTEST)
+        index = bisect_left(cuts, first + shortest / STEP)
         if index < len(cuts) and cuts[index] <= min(stop, len(steps) - _SHORTEST):
             stop = cuts[index]
         elif stop < len(steps):

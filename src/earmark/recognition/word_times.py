@@ -1,6 +1,6 @@
 """From timed pieces of text to words, trimmed to the pauses in the signal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -39,8 +39,8 @@ class _Letter(NamedTuple):
     piece: int
 
 
-def timed_words(pieces: Sequence[Piece], clip: Clip) -> list[Word]:
-    """The words that the pieces spell, timed from the start of the clip."""
+def timed_words(pieces: Sequence[Piece], clip: Clip, combine: Callable[[Iterable[float]], float] = fmean) -> list[Word]:
+    """The words that the pieces spell, timed from the clip's start. `combine` makes a confidence of probabilities."""
     text = "".join(piece.text for piece in pieces)
     if not any(map(str.isalnum, text)):
         return []
@@ -53,7 +53,7 @@ def timed_words(pieces: Sequence[Piece], clip: Clip) -> list[Word]:
         if text[at - 1 : at] == " " and letters[at - 1].piece == first.piece:  # a space takes no time
             first = letters[at - 1]
         times.append((first.start, last.end))
-        confidence = fmean(piece.probability for piece in pieces[first.piece : last.piece + 1])
+        confidence = combine(piece.probability for piece in pieces[first.piece : last.piece + 1])
         marks = tuple(round(float(probability), 4) for probability in pieces[last.piece].marks)
         heard = Heard(word.mark, marks, edge=index == len(words) - 1)
         scored.append(word._replace(confidence=round(confidence, 3), heard=heard))

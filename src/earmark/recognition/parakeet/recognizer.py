@@ -15,11 +15,12 @@ from earmark.recognition.parakeet.engine import FRAME, Decoded, Engine, Front
 from earmark.recognition.parakeet.features import log_mel, normalised
 from earmark.recognition.parakeet.hotwords import Booster, terms_of
 from earmark.recognition.parakeet.pace import FASTEST, hurried, may_hurry, pace_for, was_too_fast
-from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Recognizer
+from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Limits, Recognizer, Retry, model_code
 from earmark.recognition.word_times import Piece, timed_words
 from earmark.transcript import Word
 
 LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())
+BEST_KNOWN = "en"  # most of what it learnt from, and what it slips into
 _MARKS = ",.?"
 _CONTROL = re.compile(r"<.+>")
 _SHORTEST = 0.05  # seconds: features cannot be normalised over less
@@ -36,9 +37,9 @@ class Parakeet(Recognizer):
     family = "parakeet"
     languages = LANGUAGES
     longest = 20.0
-    retries = (8.0, 3.0)
+    # Alone, a dropped phrase is often heard. If not, its neighbours tell its language.
+    retries = (Retry(Limits(0.3, 0.6), 6.0), Retry(Limits(0.8, 0.55), 12.0, context=2.0))
     batch = 24
-    needs_one_voice = True
 
     def __init__(self, name: str, folder: Path, front: Front) -> None:
         self.name = name
@@ -47,6 +48,10 @@ class Parakeet(Recognizer):
         self._texts = ["" if _CONTROL.fullmatch(piece) else piece.replace("▁", " ") for piece in pieces]
         self.engine = Engine(folder, front, [vocabulary[mark] for mark in _MARKS])
         self._booster = lru_cache(8)(self._make_booster)
+
+    def shortest(self, language: str | None) -> float:
+        """It drops speech where the voice changes, but seldom in English, and long windows are cheaper."""
+        return 12.0 if language and model_code(language) == BEST_KNOWN else 2.0
 
     def transcribe(
         self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
@@ -92,4 +97,4 @@ class Parakeet(Recognizer):
             start = emission.frame * step
             end = start + max(1, emission.duration) * step
             pieces.append(Piece(self._texts[emission.token], start, end, emission.probability, marks))
-        return timed_words(pieces, clip)
+        return timed_words(pieces, clip, min)  # a word's first letters are its guess, and the rest follow surely

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Recognizer
+from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Limits, Recognizer, Retry
 from earmark.recognition.script import in_script, without_lone_quotes
 from earmark.recognition.whisper.attention import timed_pieces
 from earmark.recognition.whisper.engine import Decoded, Engine, loop_at_end
@@ -14,13 +14,14 @@ from earmark.recognition.word_times import timed_words
 from earmark.transcript import Word
 
 _NO_SPEECH, _UNSURE = 0.6, -1.0  # Whisper's own limits: a probability, and a mean log probability
+_FAULT = Limits(1.0, 0.25)  # wide, since the shortest window costs as much as the longest
 
 
 class Whisper(Recognizer):
     family = "whisper"
     identifies = True
     longest = 28.0  # with its context, 29.6: a little silence at the end tells Whisper that the last sentence is whole
-    retries = (20.0, 10.0)  # greedy decoding sometimes stops early, skips or loops
+    retries = (Retry(_FAULT, 20.0), Retry(_FAULT, 10.0))  # greedy decoding sometimes stops early, skips or loops
 
     def __init__(self, name: str, vocabulary: Vocabulary, engine: Engine) -> None:
         self.name, self.vocabulary, self.engine = name, vocabulary, engine
