@@ -16,7 +16,8 @@ from common import cpu_seconds, print_table, read_corpus
 
 from earmark.languages.tokens import needs_space, split_words
 from earmark.settings.subtitles import SubtitleSettings
-from earmark.subtitles import check_cues, make_subtitles, style_for
+from earmark.subtitles import check_cues, make_subtitles
+from earmark.subtitles.styles import style_for
 from earmark.subtitles.breaks import costs
 from earmark.subtitles.live import CueStream
 from earmark.training.breaks import read_video, train_breaks

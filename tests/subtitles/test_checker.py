@@ -1,7 +1,9 @@
 import pytest
 
 from earmark.languages.tokens import split_words
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues
+from earmark.subtitles.styles import style_for
 from earmark.transcript import Cue
 
 
@@ -48,3 +50,31 @@ def test_each_limit(cues, language, options, rules):
 def test_a_fault_is_one_line_with_its_cue_and_time():
     [fault] = check_cues([cue(0, 2), cue(61.5, 70)], "en")
     assert str(fault) == "cue 2 at 00:01:01.500: lasts 8.500 s, over 7 s"
+
+
+@pytest.mark.parametrize(
+    ("language", "options", "width", "speed"),
+    [
+        ("en", {}, 42, 20),
+        ("en", {"children": True}, 42, 17),
+        ("de", {}, 42, 17),
+        ("pt", {"children": True}, 42, 13),
+        ("pt", {"sdh": True}, 42, 20),
+        ("ja", {}, 13, 4),
+        ("ko", {}, 16, 12),
+        ("ko", {"style": "bbc"}, 16, 12),
+        ("zh", {"sdh": True}, 18, 11),
+    ],
+)
+def test_limits_by_language(language, options, width, speed):
+    style = style_for(language, SubtitleSettings(**options))
+    assert (style.max_line_width, style.max_cps) == (width, speed)
+
+
+def test_korean_counts_spaces_and_latin_letters_as_halves():
+    assert check_cues([cue(0, 4, "가나다라마바사 아자차카타파하 TV.")], "ko") != []
+    assert check_cues([cue(0, 4, "가나다라마바사 아자차카타파하 TV")], "ko") == []
+
+
+def test_cues_are_checked_in_order_of_time():
+    assert check_cues([cue(3000, 3003), cue(1, 3), cue(4, 6)], "en") == []

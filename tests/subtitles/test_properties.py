@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles
 from earmark.subtitles.live import CueStream
+from earmark.subtitles.overlaps import has_overlaps
 from earmark.transcript import Transcript, Word
 
 VOCABULARY = {
@@ -54,9 +55,16 @@ def transcripts(draw):
     return Transcript(tuple(words), language=language)
 
 
-def assert_sound(cues, transcript, options):
+def by_speaker(pairs):
+    """Overlapping talk may change the order of speakers, but never that of one speaker's words."""
+    return sorted(pairs, key=lambda pair: pair[0])
+
+
+def assert_sound(cues, transcript, options, order=list):
     lines = [line for cue in cues for line in cue.lines]
-    assert [(w.text, w.speaker) for line in lines for w in line] == [(w.text, w.speaker) for w in transcript.words]
+    assert order([(w.speaker, w.text) for line in lines for w in line]) == order(
+        [(w.speaker, w.text) for w in transcript.words]
+    )
     assert all(0 <= cue.start < cue.end for cue in cues) and all(a.end <= b.start for a, b in pairwise(cues))
     # Chinese words are counted afresh in each line, out of their context.
     allowed = {"speed", "width", "words"} if transcript.language == "zh" else {"speed", "width"}
@@ -70,7 +78,8 @@ def assert_sound(cues, transcript, options):
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(transcripts(), OPTIONS)
 def test_a_file(transcript, options):
-    assert_sound(make_subtitles(transcript, SubtitleSettings.of(options)).cues, transcript, options)
+    cues = make_subtitles(transcript, SubtitleSettings.of(options)).cues
+    assert_sound(cues, transcript, options, by_speaker if has_overlaps(transcript.words) else list)
 
 
 @settings(derandomize=True, deadline=None, max_examples=80)

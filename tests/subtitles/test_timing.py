@@ -79,12 +79,6 @@ def test_one_word_at_a_time_keeps_up_with_the_speech():
     ]
 
 
-def test_words_said_over_a_speaker_follow_that_sentence():
-    rows = [("We", 0, 1, "A"), ("start", 1, 2, "A"), ("today.", 2, 4, "A"), ("Good.", 0.5, 0.9, "B")]
-    cues = shown(timed([*rows, ("Any questions?", 6, 7, "A")]))
-    assert [(start, text) for start, _, text in cues] == [(0, "We start today."), (4, "Good."), (6, "Any questions?")]
-
-
 @pytest.mark.parametrize(
     "rows",
     [

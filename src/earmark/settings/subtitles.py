@@ -21,7 +21,7 @@ class DeliverySettings(_Framed):
     from_frame_rate: float | None = option(
         None, "Convert times made for this rate to --frame-rate, frame for frame.", least=10, most=1000
     )
-    offset: float = option(0.0, "Seconds to add to every time; may be negative.", least=-_DAY, most=_DAY)
+    offset: float | None = option(None, "Seconds to add to every time; may be negative.", least=-_DAY, most=_DAY)
     start_timecode: str | None = option(
         None,
         "The timecode of the first frame, such as 10:00:00:00, or 01:00:00;00 in drop-frame.",
@@ -29,6 +29,10 @@ class DeliverySettings(_Framed):
         wanted="HH:MM:SS:FF",
     )
     drop_frame: bool | None = option(None, "Count in drop-frame timecode, as STL and SCC do at 29.97.")
+
+    @property
+    def retimes(self) -> bool:
+        return bool(self.offset or self.start_timecode or self.from_frame_rate)
 
 
 @dataclass(frozen=True, kw_only=True)

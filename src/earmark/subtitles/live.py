@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from earmark.settings.subtitles import SubtitleSettings
+from earmark.settings.subtitles import LimitSettings
 from earmark.subtitles.breaks.search import MOST_UNITS
-from earmark.subtitles.breaks.units import LONG_PAUSE, opens_turn
-from earmark.subtitles.cutter import cut_cues, plan_cues, prepare
+from earmark.subtitles.breaks.units import LONG_PAUSE, by_character, opens_turn, stands_apart
+from earmark.subtitles.cutter import cut_cues, plan_cues
 from earmark.subtitles.pace import Pacer
-from earmark.subtitles.styles import style_for, width
+from earmark.subtitles.styles import style_for
+from earmark.subtitles.suspects import trusted
 from earmark.subtitles.timing import Clock
 from earmark.transcript import Cue, Word, join_words
+from earmark.words.shown import shown_words
 
 PAUSE = 1.5  # one this long settles what was said before it
 LATE = 0.5  # when cues run this far behind the speech, short ones wait to share a cue and catch up
@@ -21,8 +23,8 @@ HELD_BACK = 2  # units left when a full cue is settled: they show that its break
 class CueStream:
     """Feed it punctuated words, in batches of any size. Give settings, or their keywords."""
 
-    def __init__(self, language: str | None = None, settings: SubtitleSettings | None = None, **options: Any) -> None:
-        settings = settings or SubtitleSettings.of(options)
+    def __init__(self, language: str | None = None, settings: LimitSettings | None = None, **options: Any) -> None:
+        settings = settings or LimitSettings.of(options)
         # Speakers who share a cue need dashes, unless the caller has a way to colour a stream.
         self.style = style_for(language, replace(settings, colours=bool(settings.colours)))
         self._pacer, self._clock = Pacer(self.style), Clock(self.style)
@@ -36,7 +38,8 @@ class CueStream:
     def feed(self, words: Iterable[Word]) -> list[Cue]:
         """The cues that these words settle."""
         cues = []
-        for word in prepare(words, self._pacer, self.style):
+        shown, _ = trusted(shown_words(list(words)), self.style)
+        for word in self._pacer.place(by_character(shown)):
             if self._words and self._ends_before(word):
                 cues += self._settle_all(word.start)
             self._words.append(word)
@@ -53,6 +56,8 @@ class CueStream:
     def _ends_before(self, word: Word) -> bool:
         last = self._words[-1]
         pause = (word.start or 0) - (last.end or 0)
+        if stands_apart(last, word):
+            return True
         if last.ends_sentence or opens_turn(last, word):
             return pause >= LATE or not self._should_wait()
         if len(self._words) == 1 and not last.mark:  # a word alone waits for its sentence
@@ -69,7 +74,7 @@ class CueStream:
             0 < style.max_words_per_line * style.max_line_count < len(words)
             or len(words) > MOST_UNITS
             or (words[-1].end or 0) - (words[0].start or 0) > style.max_duration
-            or width(join_words(words)) > style.max_line_width * style.max_line_count
+            or style.width(join_words(words)) > style.max_line_width * style.max_line_count
         )
 
     def _settle_all(self, following: float | None) -> list[Cue]:

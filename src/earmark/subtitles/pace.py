@@ -20,11 +20,17 @@ class Pacer:
         self._shortest = style.min_duration + style.min_gap
         self._last = Word("", ".", 0.0, 0.0)
         self._start = self._end = self._sentence_start = 0.0
-        self._hurried = False
+        self._hurried = self._after_marker = False
 
     def place(self, words: Sequence[Word]) -> list[Word]:
+        """A turn marker such as `>>` is not shown: the word after it takes its tag."""
         placed = []
         for word, following in zip(words, [*words[1:], *words[-1:]], strict=True):
+            if word.tag == "turn":
+                self._after_marker = True
+                continue
+            if self._after_marker:
+                word, self._after_marker = word._replace(tag=word.tag or "turn"), False
             start, end = word.start, word.end
             if start is None or end is None:
                 start, end = self._paced(word)

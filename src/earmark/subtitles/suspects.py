@@ -1,41 +1,72 @@
-"""Words that the recogniser probably invented. On air, words that nobody said are worse than a blank."""
+"""Words that the recogniser probably invented, or doubts. On air, words that nobody said are worse than a blank."""
 
 import logging
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from earmark.subtitles.styles import Style
-from earmark.transcript import Word, join_words
+from earmark.transcript import Span, Word, join_words
 from earmark.words.hallucinations import flag_loops
 
 log = logging.getLogger(__name__)
 SLOWEST, FASTEST = 1 / 3, 8  # words, or Chinese characters, that a person says in a second
+_OMISSION = "[…]"
+_REASONS = {"suspect": "were probably not said", "unsure": "the recogniser is unsure of"}
 
 
-def trusted(words: Iterable[Word], style: Style) -> list[Word]:
-    """The words to show, with a notice of any others."""
+def trusted(words: Iterable[Word], style: Style, doubts: Sequence[Span] = ()) -> tuple[list[Word], list[Span]]:
+    """The words to show, and the stretches that are left out, with a notice of those."""
     words = list(words)
-    if style.keep_suspect or not any(word.suspect for word in words):
-        return words
-    repeats = flag_loops([word._replace(suspect=False) if word.suspect else word for word in words])
+    unsure = sorted(doubt for doubt in doubts if doubt.label == "unsure")
+    if style.keep_suspect or not (unsure or any(word.suspect for word in words)):
+        return words, []
     kept: list[Word] = []
-    dropped: list[Word] = []
-    for suspect, pairs in groupby(zip(words, repeats, strict=True), lambda pair: pair[0].suspect):
-        run, again = zip(*pairs, strict=True)
-        if not suspect or (all(word.suspect for word in again) and _could_be_said(run)):  # a chorus or a chant
+    dropped: list[tuple[str, Sequence[Word]]] = []
+    for reason, pairs in groupby(zip(_reasons(words, unsure), words, strict=True), lambda pair: pair[0]):
+        run = [word for _, word in pairs]
+        if reason is None:
             kept += run
             continue
-        dropped += run
-        if kept and run[-1].ends_sentence and not kept[-1].ends_sentence:
+        dropped.append((reason, run))
+        is_inside = bool(kept) and not kept[-1].ends_sentence and kept[-1].speaker == run[0].speaker
+        if reason == "unsure" and (is_inside or not run[-1].ends_sentence):
+            # The rest of the sentence, closed up, would say something else.
+            kept.append(run[-1]._replace(text=_OMISSION, lead="", space=run[0].space, layout=None))
+        elif is_inside and run[-1].ends_sentence:
             kept[-1] = kept[-1]._replace(mark=run[-1].mark)  # or the sentence would run into the next
+    for reason in _REASONS:
+        _report([word for label, run in dropped if label == reason for word in run], reason)
+    return kept, [Span(run[0].start or 0, run[-1].end or 0, reason) for reason, run in dropped]
+
+
+def _reasons(words: list[Word], unsure: Sequence[Span]) -> list[str | None]:
+    """Why each word is left out, if it is."""
+    starts, ends = [doubt.start for doubt in unsure], list(accumulate((doubt.end for doubt in unsure), max))
+
+    def is_unsure(word: Word) -> bool:
+        middle = ((word.start or 0) + (word.end or 0)) / 2
+        at = bisect_right(starts, middle)
+        return at > 0 and middle <= ends[at - 1] and not word.tag
+
+    repeats = flag_loops([word._replace(suspect=False) if word.suspect else word for word in words])
+    reasons: list[str | None] = []
+    for suspect, pairs in groupby(zip(words, repeats, strict=True), lambda pair: pair[0].suspect):
+        run, again = zip(*pairs, strict=True)
+        is_chorus = suspect and all(word.suspect for word in again) and _could_be_said(run)
+        reasons += ["suspect" if suspect and not is_chorus else "unsure" if is_unsure(word) else None for word in run]
+    return reasons
+
+
+def _report(dropped: list[Word], reason: str) -> None:
     if dropped:
         log.warning(
-            "the subtitles leave out %d words that were probably not said, from %r%s; --keep-suspect shows them",
+            "the subtitles leave out %d words that %s, from %r%s; --keep-suspect shows them",
             len(dropped),
+            _REASONS[reason],
             join_words(dropped[:3]),
             "" if dropped[0].start is None else f" at {dropped[0].start:.1f} s",
         )
-    return kept
 
 
 def _could_be_said(run: Sequence[Word]) -> bool:

@@ -36,9 +36,9 @@ class Clock:
         start = max(0, round(float(units.start[first]) * self._rate))
         if self._free is not None and start < self._free - self._gap + self._open_gap:
             start = self._free
-        characters = int(units.right[last] - units.left[first])
+        characters = float(units.right[last] - units.left[first])
         if units.turn[first] != units.turn[last]:
-            characters += 2 * len(units.sign)
+            characters += 2 * self._style.width(units.sign)
         reading = self._style.reading_time(characters, last - first + 1)
         following = float(units.start[last + 1]) if last + 1 < len(units.start) else units.following
         end = self._end(start, round(float(units.end[last]) * self._rate), reading, following)

@@ -29,7 +29,7 @@ def deliver(cues: Sequence[Cue], format: str, look: Look, delivery: DeliverySett
     scale = speed_change(delivery, delivery.frame_rate)
     ordered = sorted((cue for cue in cues if any(cue.lines)), key=lambda cue: cue.start)
     if scale != 1 or delivery.offset:
-        ordered = _from_zero([moved(cue, scale, delivery.offset) for cue in ordered])
+        ordered = _from_zero([moved(cue, scale, delivery.offset or 0) for cue in ordered])
     if origin:
         ordered = [moved(cue, 1, origin) for cue in ordered]
     if losses := list(_losses(ordered, format, sheet)):

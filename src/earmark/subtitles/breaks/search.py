@@ -28,6 +28,7 @@ DIALOGUE = 0.5
 SILENCE = 2.0  # a second of pause inside a cue, beyond the first half
 HOLDS_BACK, TOO_SHORT = 1.0, 14.0  # a cue that would hold back the next, and each second that it does
 TOO_FAST = 1.5  # a second missing from the reading time
+SHOT = 1.5  # each shot change in the middle of a cue
 
 MOST_UNITS = 96  # in one cue, whatever the limits
 WINDOW, OVERLAP = 1500, 200  # units solved at once, and solved again with what follows them
@@ -46,15 +47,24 @@ def choose_breaks(units: Units, costs: Floats, style: Style) -> Iterator[list[in
                 break
 
 
+def choose_lines(units: Units, costs: Floats, style: Style) -> list[int] | None:
+    """The cuts that set all the units as one cue, if they fit."""
+    window = _Window(units, costs, units.pause, slice(0, len(costs)), style)
+    shapes, line_counts = window.shapes()
+    row = len(costs) - 1
+    return window.lines(0, row, line_counts) if row < window.size and np.isfinite(shapes[row, 0]) else None
+
+
 class _Window:
     def __init__(self, units: Units, costs: Floats, pause: Floats, part: slice, style: Style) -> None:
         self.style = style
-        self.sign_width = len(units.sign)
+        self.sign_width = style.width(units.sign)
         # One entry a unit.
         self.costs, self.pause = costs[part], pause[part]
         self.left, self.right = units.left[part], units.right[part]
         self.start, self.end = units.start[part], units.end[part]
         self.turn, self.closes, self.marked = units.turn[part], units.closes[part], units.marked[part]
+        self.apart = units.apart[part]
         self.opens = np.append(part.start == 0 or units.closes[part.start - 1], self.closes[:-1])
         self.count = len(self.costs)
         # The most units that a line and a cue can hold.
@@ -91,15 +101,19 @@ class _Window:
             best[first] = totals[row]
         first = 0
         while first < self.count:
-            row, cuts = sizes[first], [first]
-            stop = first + row + 1
-            if self.changes[row, first]:
-                cuts.append(int(self.reply[first]))
-            else:
-                for tops in reversed(self.top_lines[: line_counts[row, first] - 1]):
-                    cuts.append(cuts[-1] + int(tops[stop - cuts[-1] - 1, cuts[-1]]))
-            yield [*cuts, stop]
-            first = stop
+            cuts = self.lines(first, sizes[first], line_counts)
+            yield cuts
+            first = cuts[-1]
+
+    def lines(self, first: int, row: int, line_counts: NDArray[np.intp]) -> list[int]:
+        """The cuts of one stretch's best layout."""
+        cuts, stop = [first], first + row + 1
+        if self.changes[row, first]:
+            cuts.append(int(self.reply[first]))
+        else:
+            for tops in reversed(self.top_lines[: line_counts[row, first] - 1]):
+                cuts.append(cuts[-1] + int(tops[stop - cuts[-1] - 1, cuts[-1]]))
+        return [*cuts, stop]
 
     def shapes(self) -> tuple[Floats, NDArray[np.intp]]:
         """The cost of each stretch's best layout in the fewest lines that hold it, and how many those are."""
@@ -162,7 +176,12 @@ class _Window:
         costs = np.where(missing > 0, HOLDS_BACK + TOO_SHORT * missing, 0)
         costs += TOO_FAST * np.maximum(0, reading - speech - np.minimum(free, style.max_linger))
         costs += SILENCE * self.inside(np.maximum(0, self.pause - 0.5))
+        if style.cuts:
+            margin = style.shot_margin / 2  # a cut this near an edge takes the edge to it
+            after_start = np.searchsorted(style.cuts, self.start + margin)
+            before_end = self.at_last(np.searchsorted(style.cuts, self.end - margin))
+            costs += SHOT * np.maximum(0, before_end - after_start)
         shown = speech + self.at_last(np.where(self.pause < style.close_gap, self.pause - style.min_gap, 0))
-        barred = (shown > style.max_duration) | (self.inside(self.pause >= LONG_PAUSE) > 0)
+        barred = (shown > style.max_duration) | (self.inside((self.pause >= LONG_PAUSE) | self.apart) > 0)
         costs[1:][barred[1:]] = np.inf  # one unit alone is always allowed, so there is always a path
         return np.asarray(costs)

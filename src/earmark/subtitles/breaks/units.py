@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from earmark.languages.tokens import is_unspaced, split_words, word_key
 from earmark.languages.zh import dictionary_words
-from earmark.subtitles.styles import Style, width
+from earmark.subtitles.styles import Style
 from earmark.transcript import Transcript, Word
 
 Floats = NDArray[np.float64]
@@ -38,6 +38,7 @@ class Units(NamedTuple):
     turn: NDArray[np.int64]  # counts changes of speaker
     closes: NDArray[np.bool_]  # whether it ends a sentence or a turn
     marked: NDArray[np.bool_]  # whether it does, or bears any mark
+    apart: NDArray[np.bool_]  # whether it may not share a cue with the next
     sign: str  # what opens each line of a cue with two speakers
     following: float | None  # when speech starts again after them all: None if that is not yet known
 
@@ -72,36 +73,64 @@ def by_character(words: Sequence[Word]) -> list[Word]:
         parts[0] = parts[0]._replace(lead=word.lead + parts[0].lead, space=word.space)
         parts[-1] = parts[-1]._replace(mark=parts[-1].mark + word.mark, boundary=word.boundary)
         for part, (start, end) in zip(parts, pairwise(times), strict=True):
-            found.append(part._replace(start=start, end=end, speaker=word.speaker, estimated=word.estimated))
+            found.append(
+                word._replace(
+                    text=part.text,
+                    lead=part.lead,
+                    mark=part.mark,
+                    space=part.space,
+                    boundary=part.boundary,
+                    start=start,
+                    end=end,
+                )
+            )
     return found
 
 
 def opens_turn(before: Word, word: Word) -> bool:
-    """By the speakers' names, or else by the dash that a subtitle file or a play puts before a reply."""
-    if before.speaker != word.speaker:
+    """By the speakers' names or a marker, or else by the dash that a subtitle file or a play puts before a reply."""
+    if before.speaker != word.speaker or word.tag == "turn":
         return True
     return word.speaker is None and word.lead.startswith(("-", "–", "—")) and before.ends_sentence
 
 
-def make_units(words: list[Word], style: Style, following: float | None = None) -> Units:
-    """From at least one timed word."""
+def stands_apart(before: Word, word: Word) -> bool:
+    """A sound or a song shares no cue with dialogue. A sentence that opened a cue keeps its time and its place."""
+    if before.tag != word.tag and {before.tag, word.tag} != {None, "turn"}:
+        return True
+    if not (before.layout and word.layout) or before.layout.setting is word.layout.setting:
+        return False
+    earlier, setting = before.layout.setting, word.layout.setting
+    had_its_time = word.estimated and setting.start - earlier.start >= 1 and (before.ends_sentence or bool(word.tag))
+    return had_its_time or earlier.place != setting.place
+
+
+def without_dash(word: Word) -> Word:
+    return word._replace(lead=_DIALOGUE_DASH.sub("", word.lead)) if word.lead else word
+
+
+def make_units(
+    words: list[Word], style: Style, following: float | None = None, shown: list[Word] | None = None
+) -> Units:
+    """From at least one timed word. Unless they are given as `shown`, they take the style's marks and dashes."""
     opens = [True, *map(opens_turn, words, words[1:])]
-    shown = _plain_chinese(words) if style.plain_chinese else list(words)
-    for index in np.flatnonzero(opens).tolist():
-        if shown[index].lead:
-            shown[index] = shown[index]._replace(lead=_DIALOGUE_DASH.sub("", shown[index].lead))
-    widths = np.array([width(word.lead + word.text + word.mark) for word in shown], float)
-    right = np.cumsum(widths + [word.space for word in shown])
+    apart = np.array([*map(stands_apart, words, words[1:]), False])
+    if shown is None:
+        shown = plain_chinese(words) if style.plain_chinese else list(words)
+        for index in np.flatnonzero(opens).tolist():
+            shown[index] = without_dash(shown[index])
+    widths = np.array([style.width(word.lead + word.text + word.mark) for word in shown], float)
+    right = np.cumsum(widths + style.width(" ") * np.array([word.space for word in shown]))
     left = right - widths
     if style.plain_chinese:
         right -= [word.mark.endswith("、") for word in shown]
     start = np.array([word.start for word in words], float)
     end = np.array([word.end for word in words], float)
-    ends = np.array([*opens[1:], words[-1].ends_sentence])
+    ends = np.array([*opens[1:], words[-1].ends_sentence]) | apart
     ends[[sentence.stop - 1 for sentence in Transcript(tuple(words)).with_sentences().segments[:-1]]] = True
 
     free = np.array(_may_start_line(words, style)) | opens
-    free[1:] |= start[1:] - end[:-1] >= LONG_PAUSE
+    free[1:] |= (start[1:] - end[:-1] >= LONG_PAUSE) | apart[:-1]
     first, last = _edges(free)
     too_long = (right[last] - left[first] > style.max_line_width) | (end[last] - start[first] > style.max_duration)
     first, last = _edges(free | np.repeat(too_long, last - first + 1))
@@ -121,6 +150,7 @@ def make_units(words: list[Word], style: Style, following: float | None = None) 
         turn=turn,
         closes=ends[last],
         marked=marked,
+        apart=apart[last],
         sign=sign,
         following=following,
     )
@@ -145,13 +175,13 @@ def _may_start_line(words: Sequence[Word], style: Style) -> list[bool]:
     return free
 
 
-def _plain_chinese(words: Sequence[Word]) -> list[Word]:
+def plain_chinese(words: Sequence[Word], pauses: bool = True) -> list[Word]:
     """A space for each comma and full stop, an ellipsis for a pause in a sentence, and half-width digits."""
     shown, parted = [], False
     for word, following in zip(words, [*words[1:], words[-1]], strict=True):
         mark, stops = _CHINESE_STOPS.subn("", word.mark) if word.mark else ("", 0)
         pause = (following.start or 0) - (word.end or 0) if following.speaker == word.speaker else 0
-        if pause >= _ELLIPSIS_PAUSE and not mark and not word.ends_sentence:
+        if pauses and pause >= _ELLIPSIS_PAUSE and not mark and not word.ends_sentence:
             mark, stops = "…", 0
         if parted or mark or stops or not word.text.isalpha():
             text, mark = word.text.translate(_NARROW_DIGITS), mark.rstrip().translate(_CHINESE_SIGNS)

@@ -1,0 +1,1 @@
+"""The picture of a video, as far as subtitles need it."""
