@@ -6,6 +6,7 @@ GERMAN = Language(
     "de",
     "German",
     capital_nouns=True,
+    decimal_sign=",",
     list_joiners=(", ", " und "),
     subtitle_cps=17,
     opener="ich denke dass",

@@ -6,6 +6,7 @@ SPANISH = Language(
     "es",
     "Spanish",
     question_lead="¿",
+    decimal_sign=",",
     list_joiners=(", ", " y "),
     subtitle_cps=17,
     noun_first=True,

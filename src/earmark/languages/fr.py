@@ -7,6 +7,7 @@ FRENCH = Language(
     "French",
     marks=("", ",", ".", " ?"),
     spaced_marks="?!;:»",
+    decimal_sign=",",
     list_joiners=(", ", " et "),
     subtitle_cps=17,
     noun_first=True,

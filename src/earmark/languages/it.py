@@ -5,6 +5,7 @@ from earmark.languages.language import Language, words
 ITALIAN = Language(
     "it",
     "Italian",
+    decimal_sign=",",
     list_joiners=(", ", " e "),
     subtitle_cps=17,
     noun_first=True,

@@ -34,6 +34,7 @@ class Language:
     marks: tuple[str, str, str, str] = ("", ",", ".", "?")  # by Mark
     question_lead: str = ""  # the sign that opens a question
     spaced_marks: str = ""  # a space stands before each of these
+    decimal_sign: str = "."
     list_comma: str = ""  # where the items of a list have a comma of their own
     list_joiners: tuple[str, str] = (", ", ", ")  # between the items of a list, and before the last
 

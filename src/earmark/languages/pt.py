@@ -5,6 +5,7 @@ from earmark.languages.language import Language, words
 PORTUGUESE = Language(
     "pt",
     "Portuguese",
+    decimal_sign=",",
     list_joiners=(", ", " e "),
     subtitle_cps=17,
     noun_first=True,
