@@ -2,6 +2,7 @@
 
 import logging
 import os
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -17,11 +18,11 @@ from earmark.punctuation.restoration import restore
 from earmark.result import Result
 from earmark.settings import Settings
 from earmark.speakers.turns import assign_speakers
-from earmark.transcript import Transcript
+from earmark.transcript import Picture, Transcript
 
 if TYPE_CHECKING:
     from earmark.audio.decoding import Recording
-    from earmark.subtitles import Subtitles
+    from earmark.subtitles import Fault, Subtitles
     from earmark.summary import Summary
 
 log = logging.getLogger(__name__)
@@ -58,12 +59,23 @@ def punctuate(source: Source, settings: Settings, *, keep_cues: bool = False) ->
     return restore(_ready(transcript), settings.punctuation, keep_cues=keep_cues)
 
 
-def subtitle(source: Source, settings: Settings) -> "Subtitles":
+def subtitle(source: Source, settings: Settings, format: str | None = None) -> "Subtitles":
+    """Given the `format` that they are for, the cues keep to its rows and frames too."""
     from earmark.subtitles import make_subtitles
     from earmark.subtitles.styles import style_for
 
     style_for(settings.language, settings.subtitles)  # limits that clash must not wait for the recogniser
-    return make_subtitles(punctuate(source, settings), settings.subtitles)
+    with _watching(source, settings) as watching:
+        transcript = _to_mend(source, settings) if settings.subtitles.fix else punctuate(source, settings)
+    return make_subtitles(_for_subtitles(transcript, watching, settings), settings.subtitles, format)
+
+
+def check(path: Path, settings: Settings) -> "list[Fault]":
+    """The limits that a subtitle file breaks. With a video as `audio`, its rules for shot changes too."""
+    from earmark.subtitles import check_cues
+
+    cues, video = formats.read_cues(path), settings.input.audio
+    return check_cues(cues, settings.language, settings.subtitles, _picture(video, settings) if video else None)
 
 
 def summarize(source: Source, settings: Settings) -> "Summary":
@@ -82,10 +94,11 @@ def run(source: Source, settings: Settings) -> Result:
 
     style_for(settings.language, settings.subtitles)
     check_collection(settings.summary)
-    with _punctuator_loading(source, settings):
+    with _watching(source, settings) as watching, _punctuator_loading(source, settings):
         loaded = _ready(load(source, settings, find_speakers=True))
     transcript = restore(loaded, settings.punctuation)
     summary = make_summary(loaded if settings.summary.units == "segments" else transcript, settings.summary)
+    transcript = _for_subtitles(transcript, watching, settings)
     subtitles = make_subtitles(transcript, settings.subtitles)
     origin = Path(source) if isinstance(source, str | os.PathLike) else transcript.lasting_audio
     return Result(transcript, subtitles, summary, origin.stem if origin else "transcript")
@@ -112,6 +125,41 @@ def _punctuator_loading(source: Source, settings: Settings) -> AbstractContextMa
     if settings.input.text or not _media_of(source):
         return nullcontext()
     return meanwhile(partial(load_punctuator, name))
+
+
+def _watching(source: Source, settings: Settings) -> AbstractContextManager["Future[Picture | None] | None"]:
+    """Find a video's shot changes while it is heard."""
+    media = _media_of(source) or settings.input.audio
+    return meanwhile(partial(_picture, media, settings)) if isinstance(media, Path) else nullcontext()
+
+
+def _picture(video: Path, settings: Settings) -> Picture | None:
+    from earmark.video.shots import read_picture
+
+    return read_picture(video, find_cuts=settings.subtitles.shots == "auto")
+
+
+def _for_subtitles(transcript: Transcript, watching: "Future[Picture | None] | None", settings: Settings) -> Transcript:
+    """With its recording's picture, and for --sdh its music, unless those are known."""
+    if watching:
+        transcript = replace(transcript, picture=watching.result())
+    elif transcript.recording and transcript.lasting_audio and not (transcript.picture and transcript.picture.cuts):
+        transcript = replace(transcript, picture=_picture(transcript.lasting_audio, settings))
+    if settings.subtitles.sdh and settings.input.audio and transcript.recording and not transcript.jingles:
+        from earmark.audio.decoding import recording_of
+        from earmark.audio.jingles import find_jingles
+
+        transcript = replace(transcript, jingles=tuple(find_jingles(recording_of(transcript), settings.sound.jingle)))
+    return transcript
+
+
+def _to_mend(source: Source, settings: Settings) -> Transcript:
+    """A subtitle file with its recording, but neither aligned nor punctuated: its words are to stay as they are."""
+    if _media_of(source):
+        raise OptionError("--fix takes a subtitle file as the input: name the recording with --audio")
+    transcript = _renamed(_read(source, settings), settings.input.names)
+    audio = settings.input.audio
+    return transcript.with_recording(_opened(audio, settings)) if audio else transcript
 
 
 def _ready(transcript: Transcript) -> Transcript:

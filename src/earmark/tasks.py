@@ -21,7 +21,8 @@ FORMATS = {  # the first is the default
     "live": ("txt", "json", "srt", "vtt"),
     "summarize": ("md", "json", "txt", "vtt", "chapters", *DIGEST_FORMATS),
 }
-_ENDINGS = {"textgrid": "TextGrid", "chapters": "chapters.txt"}  # where it is not the format's name
+# Where it is not the format's name.
+_ENDINGS = {"textgrid": "TextGrid", "chapters": "chapters.txt", "ebu-tt-d": "ebu-tt-d.xml", "imsc": "imsc.xml"}
 
 
 def output_format(command: str, asked: str | None, output: Path | None) -> str:
@@ -89,6 +90,9 @@ def write_files(task: Task, files: Mapping[str, Path]) -> None:
         content = word_document(transcript, pipeline.summarize(transcript, Settings()), task.stem)
         with replacing(path) as temporary:
             temporary.write_bytes(content)
+    elif task.format in CUE_WRITERS and task.command != "summarize":
+        with replacing(path) as temporary:
+            temporary.write_bytes(_subtitle_file(task.command, task.source, task.format, task.settings))
     else:
         write_text(path, render(task.command, task.source, task.format, task.settings))
 
@@ -100,13 +104,19 @@ def render(command: str, source: pipeline.Source, format: str, settings: Setting
         raise OptionError(f"{format} is not text: name its file with --output NAME.{format}")
     if command == "summarize":
         return pipeline.summarize(source, settings).render(format)
-    if command == "subtitle":
-        return pipeline.subtitle(source, settings).render(format)
-    if command == "convert" or format not in CUE_WRITERS:
-        return formats.render_transcript(_transcript(command, source, format, settings), format)
+    if format in CUE_WRITERS:
+        return _subtitle_file(command, source, format, settings).decode()
+    if settings.subtitles.retimes:
+        raise OptionError(f"an offset, a timecode or another frame rate is for subtitles, not for {format}")
+    return formats.render_transcript(_transcript(command, source, format, settings), format)
+
+
+def _subtitle_file(command: str, source: pipeline.Source, format: str, settings: Settings) -> bytes:
+    if command == "convert":
+        return formats.encode_transcript(pipeline.load(source, settings), format, delivery=settings.subtitles)
     if command == "punctuate" and isinstance(source, Path) and formats.is_subtitles(source):
-        return formats.render_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
-    return pipeline.subtitle(source, settings).render(format)
+        return formats.encode_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
+    return pipeline.subtitle(source, settings, format).encode(format)
 
 
 def _transcript(command: str, source: pipeline.Source, format: str, settings: Settings) -> Transcript:

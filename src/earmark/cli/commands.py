@@ -8,7 +8,7 @@ from cyclopts import Parameter, validators
 
 from earmark.cli.dispatch import check_subtitles, dispatch
 from earmark.cli.options import with_options
-from earmark.settings import LOAD, PUNCTUATE, RUN, SUBTITLE, SUMMARIZE
+from earmark.settings import CONVERT, PUNCTUATE, RUN, SUBTITLE, SUMMARIZE
 
 Input = Annotated[
     Path,
@@ -81,12 +81,15 @@ def subtitle(
     to: Output | None = None,
     **options: Any,
 ) -> int:
-    """Cut subtitles to a broadcaster's limits, or check a file against them. Formats: srt, vtt, ass, ttml.
+    """Cut subtitles to a broadcaster's limits, or check or mend a file.
+
+    Formats: srt, vtt, ass, ttml, ebu-tt-d, imsc, stl, scc.
 
     For example:
       earmark subtitle film.mp4 -o film.srt
       earmark subtitle words.json --style bbc -f vtt
       earmark subtitle --check film.srt
+      earmark subtitle --fix film.srt --audio film.mp4 -o mended.srt
     """
     return check_subtitles(inputs, options) if check else dispatch("subtitle", inputs, options, **vars(to or Output()))
 
@@ -103,7 +106,7 @@ def summarize(*inputs: Input, to: Output | None = None, **options: Any) -> int:
     return dispatch("summarize", inputs, options, **vars(to or Output()))
 
 
-@with_options(LOAD)
+@with_options(CONVERT)
 def convert(*inputs: Input, to: Output | None = None, **options: Any) -> int:
     """Change a transcript's format, not its text. Formats: json, txt, md, srt, vtt, ass, ttml, ctm, textgrid.
 

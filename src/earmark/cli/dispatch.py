@@ -65,14 +65,15 @@ def dispatch(
 
 
 def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
-    from earmark.formats import read_cues
-    from earmark.subtitles import check_cues
+    from earmark.pipeline import check
 
     settings, faults = Settings.of(options), 0
+    if settings.subtitles.fix:
+        raise OptionError("give --check or --fix, not both: --fix lists what it cannot mend")
     inputs = expanded(inputs)
     with as_files(inputs) as paths:
         for given, path in zip(inputs, paths, strict=True):
-            for fault in check_cues(read_cues(path), settings.language, settings.subtitles):
+            for fault in check(path, settings):
                 print(f"{given}: {fault}")
                 faults += 1
     say(f"{faults} broken {'limit' if faults == 1 else 'limits'}" if faults else "every cue is within the limits")

@@ -12,7 +12,7 @@ from earmark.settings.inputs import InputSettings, LanguageSettings
 from earmark.settings.punctuation import PunctuationSettings, StreamSettings
 from earmark.settings.recognition import RecognitionSettings
 from earmark.settings.sound import SoundSettings
-from earmark.settings.subtitles import SubtitleSettings
+from earmark.settings.subtitles import DeliverySettings, LimitSettings, SubtitleSettings
 from earmark.settings.summary import SummarySettings
 
 Groups = Sequence[type[Group]]
@@ -20,11 +20,12 @@ Groups = Sequence[type[Group]]
 # The groups that each command and function takes.
 LISTEN: Groups = (LanguageSettings, RecognitionSettings, SoundSettings)
 LOAD: Groups = (*LISTEN, InputSettings)
+CONVERT: Groups = (*LOAD, DeliverySettings)
 PUNCTUATE: Groups = (*LOAD, PunctuationSettings)
 SUBTITLE: Groups = (*PUNCTUATE, SubtitleSettings)
 SUMMARIZE: Groups = (*PUNCTUATE, SummarySettings)
 RUN: Groups = (*SUBTITLE, SummarySettings)
-LIVE: Groups = (*LISTEN, PunctuationSettings, StreamSettings, SubtitleSettings)
+LIVE: Groups = (*LISTEN, PunctuationSettings, StreamSettings, LimitSettings)
 
 
 @dataclass(frozen=True, kw_only=True)
