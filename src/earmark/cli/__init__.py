@@ -25,6 +25,8 @@ COMMANDS = {  # each is imported only when it is run
     "convert": ("commands", "Change a transcript's format and leave its text alone."),
     "live": ("live", "Caption a stream of words or audio."),
     "serve": ("serve", "Start the web page and the HTTP API."),
+    "search": ("search", "Find who said what, and when, in folders of transcripts."),
+    "clip": ("clip", "Save a span of a recording, with clean edges."),
     "index": ("index", "Index an archive as the summariser's external collection."),
     "models": ("models", "List the models on this machine, fetch them for working offline, or remove them."),
     "train": ("train", "Train a punctuator on your own texts or recordings."),
