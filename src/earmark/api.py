@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def load(source: object, **options: Any) -> Transcript:
     """Read a transcript, or recognise a recording, and leave the text as it comes."""
-    return pipeline.load(*_given(source, options, LOAD))
+    return pipeline.convert(*_given(source, options, LOAD))
 
 
 def from_text(text: str, language: str | None = None) -> Transcript:
@@ -31,7 +31,7 @@ def from_text(text: str, language: str | None = None) -> Transcript:
 
 def transcribe(source: object, **options: Any) -> Transcript:
     """Recognise a recording, or align a given `text` with it, and punctuate the words."""
-    return pipeline.punctuate(*_given(source, options, PUNCTUATE))
+    return pipeline.punctuate(*_given(source, options, PUNCTUATE), tidy=True)
 
 
 def punctuate(source: object, *, keep_cues: bool = False, **options: Any) -> Transcript:

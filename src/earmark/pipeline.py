@@ -17,6 +17,7 @@ from earmark.punctuation.registry import kind_of, load_punctuator
 from earmark.punctuation.restoration import restore
 from earmark.result import Result
 from earmark.settings import Settings
+from earmark.settings.recognition import RecognitionSettings
 from earmark.speakers.turns import assign_speakers
 from earmark.transcript import Picture, Transcript
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 Source: TypeAlias = "Transcript | Recording | str | os.PathLike[str]"
 
+_TEXT_SUFFIXES = (".txt", ".text", ".md")  # a person may have written these, time stamps or not
 _OVERRUN = 5  # seconds by which words may start after their recording's end
 
 
@@ -53,20 +55,27 @@ def load(source: Source, settings: Settings, *, find_speakers: bool = False) -> 
     return _renamed(transcript, given.names)
 
 
-def punctuate(source: Source, settings: Settings, *, keep_cues: bool = False) -> Transcript:
+def convert(source: Source, settings: Settings) -> Transcript:
+    """The words as they come, and shown as they were said unless the settings ask otherwise."""
+    return _worded(load(source, settings), settings, clean=False)
+
+
+def punctuate(source: Source, settings: Settings, *, keep_cues: bool = False, tidy: bool = False) -> Transcript:
+    """With `tidy`, clean wording is the default for speech that nobody has edited."""
     with _punctuator_loading(source, settings):
-        transcript = load(source, settings)
-    return restore(_ready(transcript), settings.punctuation, keep_cues=keep_cues)
+        loaded = _ready(load(source, settings))
+    restored = restore(loaded, settings.punctuation, keep_cues=keep_cues)
+    return _worded(restored, settings, clean=tidy and _is_unedited(source, loaded, settings))
 
 
-def subtitle(source: Source, settings: Settings, format: str | None = None) -> "Subtitles":
+def subtitle(source: Source, settings: Settings, format: str | None = None, *, tidy: bool = True) -> "Subtitles":
     """Given the `format` that they are for, the cues keep to its rows and frames too."""
     from earmark.subtitles import make_subtitles
     from earmark.subtitles.styles import style_for
 
     style_for(settings.language, settings.subtitles)  # limits that clash must not wait for the recogniser
     with _watching(source, settings) as watching:
-        transcript = _to_mend(source, settings) if settings.subtitles.fix else punctuate(source, settings)
+        transcript = _to_mend(source, settings) if settings.subtitles.fix else punctuate(source, settings, tidy=tidy)
     return make_subtitles(_for_subtitles(transcript, watching, settings), settings.subtitles, format)
 
 
@@ -78,13 +87,15 @@ def check(path: Path, settings: Settings) -> "list[Fault]":
     return check_cues(cues, settings.language, settings.subtitles, _picture(video, settings) if video else None)
 
 
-def summarize(source: Source, settings: Settings) -> "Summary":
+def summarize(source: Source, settings: Settings, *, tidy: bool = True) -> "Summary":
     from earmark.summary import check_collection, make_summary
 
     check_collection(settings.summary)
-    if settings.summary.units == "segments":
-        return make_summary(_ready(load(source, settings)), settings.summary)
-    return make_summary(punctuate(source, settings), settings.summary)
+    if settings.summary.units == "sentences":
+        return make_summary(punctuate(source, settings, tidy=tidy), settings.summary)
+    loaded = _ready(load(source, settings))
+    clean = tidy and _is_unedited(source, loaded, settings)
+    return make_summary(_worded(loaded, settings, clean=clean), settings.summary)
 
 
 def run(source: Source, settings: Settings) -> Result:
@@ -96,8 +107,10 @@ def run(source: Source, settings: Settings) -> Result:
     check_collection(settings.summary)
     with _watching(source, settings) as watching, _punctuator_loading(source, settings):
         loaded = _ready(load(source, settings, find_speakers=True))
-    transcript = restore(loaded, settings.punctuation)
-    summary = make_summary(loaded if settings.summary.units == "segments" else transcript, settings.summary)
+    clean = _is_unedited(source, loaded, settings)
+    transcript = _worded(restore(loaded, settings.punctuation), settings, clean=clean)
+    candidates = transcript if settings.summary.units == "sentences" else _worded(loaded, settings, clean=clean)
+    summary = make_summary(candidates, settings.summary)
     transcript = _for_subtitles(transcript, watching, settings)
     subtitles = make_subtitles(transcript, settings.subtitles)
     origin = Path(source) if isinstance(source, str | os.PathLike) else transcript.lasting_audio
@@ -162,6 +175,38 @@ def _to_mend(source: Source, settings: Settings) -> Transcript:
     return transcript.with_recording(_opened(audio, settings)) if audio else transcript
 
 
+def _is_unedited(source: Source, loaded: Transcript, settings: Settings) -> bool:
+    from earmark.wording import is_unedited
+
+    is_text = isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _TEXT_SUFFIXES
+    is_untimed = not (source if isinstance(source, Transcript) else loaded).timed
+    return is_unedited(loaded, written=is_text or is_untimed or settings.input.text is not None)
+
+
+def _worded(transcript: Transcript, settings: Settings, *, clean: bool) -> Transcript:
+    """`clean` is the default of --wording."""
+    wording = settings.wording
+    if settings.punctuation.redo and any(word.shown is not None for word in transcript.words):
+        wording = replace(wording, wording=wording.wording or "clean")  # what was shown has the old marks
+    if not (clean or wording.wording or wording.glossary):
+        return transcript
+    from earmark.wording import apply_wording
+
+    return apply_wording(transcript, wording, clean_by_default=clean)
+
+
+def _steered(settings: Settings) -> RecognitionSettings:
+    """With the glossary's names among the hotwords."""
+    recognition, glossary = settings.recognition, settings.wording.glossary
+    if glossary is None:
+        return recognition
+    from earmark.wording import Glossary
+
+    return replace(
+        recognition, hotwords=", ".join(filter(None, (recognition.hotwords, Glossary.read(glossary).hotwords)))
+    )
+
+
 def _ready(transcript: Transcript) -> Transcript:
     """For the later stages: with a language, and with its recording open if that is still there."""
     if transcript.audio is not None and not transcript.audio.is_file():
@@ -186,7 +231,7 @@ def _recognized(recording: "Recording", settings: Settings) -> Transcript:
     from earmark.recognition import preload, recognize
     from earmark.speakers.diarization import choose_diarizer
 
-    sound, recognition = settings.sound, settings.recognition
+    sound, recognition = settings.sound, _steered(settings)
     if sound.speakers != "off":
         choose_diarizer(recording, speakers=sound.speakers or "auto", speaker_model=sound.speaker_model)
     samples = read_jingles(sound.jingle)  # a bad one must not wait for a model's download

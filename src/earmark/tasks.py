@@ -87,7 +87,7 @@ def write_files(task: Task, files: Mapping[str, Path]) -> None:
         pipeline.summarize(task.source, task.settings).save(path)
     elif task.format == "docx":
         transcript = _transcript(task.command, task.source, task.format, task.settings)
-        content = word_document(transcript, pipeline.summarize(transcript, Settings()), task.stem)
+        content = word_document(transcript, pipeline.summarize(transcript, Settings(), tidy=False), task.stem)
         with replacing(path) as temporary:
             temporary.write_bytes(content)
     elif task.format in CUE_WRITERS and task.command != "summarize":
@@ -113,13 +113,15 @@ def render(command: str, source: pipeline.Source, format: str, settings: Setting
 
 def _subtitle_file(command: str, source: pipeline.Source, format: str, settings: Settings) -> bytes:
     if command == "convert":
-        return formats.encode_transcript(pipeline.load(source, settings), format, delivery=settings.subtitles)
+        return formats.encode_transcript(pipeline.convert(source, settings), format, delivery=settings.subtitles)
     if command == "punctuate" and isinstance(source, Path) and formats.is_subtitles(source):
         return formats.encode_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)
-    return pipeline.subtitle(source, settings, format).encode(format)
+    return pipeline.subtitle(source, settings, format, tidy=command != "punctuate").encode(format)
 
 
 def _transcript(command: str, source: pipeline.Source, format: str, settings: Settings) -> Transcript:
-    if command == "convert" or format == "rttm":
-        return pipeline.load(source, settings, find_speakers=format == "rttm")
-    return pipeline.punctuate(source, settings)
+    if format == "rttm":
+        return pipeline.load(source, settings, find_speakers=True)
+    if command == "convert":
+        return pipeline.convert(source, settings)
+    return pipeline.punctuate(source, settings, tidy=command == "transcribe")

@@ -14,11 +14,12 @@ from earmark.settings.recognition import RecognitionSettings
 from earmark.settings.sound import SoundSettings
 from earmark.settings.subtitles import DeliverySettings, LimitSettings, SubtitleSettings
 from earmark.settings.summary import SummarySettings
+from earmark.settings.wording import WordingSettings
 
 Groups = Sequence[type[Group]]
 
 # The groups that each command and function takes.
-LISTEN: Groups = (LanguageSettings, RecognitionSettings, SoundSettings)
+LISTEN: Groups = (LanguageSettings, RecognitionSettings, SoundSettings, WordingSettings)
 LOAD: Groups = (*LISTEN, InputSettings)
 CONVERT: Groups = (*LOAD, DeliverySettings)
 PUNCTUATE: Groups = (*LOAD, PunctuationSettings)
@@ -36,6 +37,7 @@ class Settings:
     sound: SoundSettings = field(default_factory=SoundSettings)
     punctuation: PunctuationSettings = field(default_factory=PunctuationSettings)
     stream: StreamSettings = field(default_factory=StreamSettings)
+    wording: WordingSettings = field(default_factory=WordingSettings)
     subtitles: SubtitleSettings = field(default_factory=SubtitleSettings)
     summary: SummarySettings = field(default_factory=SummarySettings)
 
@@ -50,6 +52,7 @@ class Settings:
             sound=SoundSettings.among(keywords),
             punctuation=PunctuationSettings.among(keywords),
             stream=StreamSettings.among(keywords),
+            wording=WordingSettings.among(keywords),
             subtitles=SubtitleSettings.among(keywords),
             summary=SummarySettings.among(keywords),
         )
