@@ -86,15 +86,15 @@ def _is_sound(packet: Any) -> bool:
 
 
 @contextmanager
-def open_media(path: Path, name: str | None = None) -> Iterator[Any]:
-    """A PyAV container that has sound. `name` stands for the file in messages."""
+def open_media(path: Path, name: str | None = None, *, needs_sound: bool = True) -> Iterator[Any]:
+    """A PyAV container. `name` stands for the file in messages."""
     name = name or str(path)
     with _reading(name), path.open("rb") as file:
         head = file.peek(_HEAD)
         if not head:
             raise InputError(f"{name} is empty")
         with _open(file, name, _confined(), damaged=_starts_movie(head)) as container:
-            yield container
+            yield _with_sound(container, name) if needs_sound else container
 
 
 @contextmanager
@@ -110,7 +110,7 @@ def open_stream(source: str | PathLike[str] | BinaryIO, name: str) -> Iterator[A
             if isinstance(source, str | PathLike):
                 source = sys.stdin.buffer if name == "-" else stack.enter_context(Path(source).open("rb"))
             container = _open(source if source.seekable() else _Pipe(source), name, _confined() | _LOW_DELAY)
-        yield stack.enter_context(container)
+        yield _with_sound(stack.enter_context(container), name)
 
 
 class _Pipe:
@@ -149,15 +149,17 @@ def _open(source: Any, name: str, options: dict[str, str], driver: str | None = 
     import av
 
     try:
-        container = _container(source, options, driver)
+        return _container(source, options, driver)
     except (av.FFmpegError, ValueError) as error:
         if damaged:
             raise InputError(f"{name} is damaged or cut short, and has lost its index: copy it again") from error
         if isinstance(error, OSError) or driver:
             raise InputError(f"cannot open {name}: {getattr(error, 'strerror', error)}") from error
         raise InputError(f"{name} is not audio or video that can be read (playlists are not followed)") from error
+
+
+def _with_sound(container: Any, name: str) -> Any:
     if not container.streams.audio or container.streams.best("audio") is None:
-        container.close()
         raise InputError(f"{name} has no sound track that can be read")
     return container
 
