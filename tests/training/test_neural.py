@@ -7,7 +7,7 @@ import shutil
 import numpy as np
 import pytest
 import zstandard
-from factories import timed, transcript_of
+from factories import ROOT, timed, transcript_of
 
 import earmark
 from earmark._base.runtime import open_session
@@ -162,3 +162,18 @@ def test_a_head_learns_what_the_text_does_not_show():
     wanted, unsure = np.where(pauses[:, 0] > 0.8, 2, 0), np.full((2000, 4), np.log(0.25), np.float32)
     head = fit_head([Examples(unsure, pauses, wanted, 0)], units=8, decay=0, steps=600)
     assert (head.corrected(unsure, pauses).argmax(1) == wanted).mean() > 0.95
+
+
+def test_heads_can_be_fitted_again_on_a_finished_encoder(tmp_path, monkeypatch):
+    monkeypatch.setenv("EARMARK_CACHE", str(tmp_path / "cache"))
+    start = ROOT / "tests" / "stored" / "neural-2"
+    words = [[text + "." * (at % 4 == 3), at / 2, at / 2 + 0.3] for at, text in enumerate(WORDS[:3] * 40)]
+    (tmp_path / "talk.jsonl").write_text(json.dumps({"words": words}))
+    (tmp_path / "recipe.toml").write_text(
+        f"start = '{start}'\nlanguages = ['no']\nspeech = [{{ path = 'talk.jsonl', words = 'words', weight = 1 }}]"
+    )
+    train_neural([], tmp_path / "model", language=None, recipe=tmp_path / "recipe.toml", data=None, minutes=1)
+    before, after = load_neural(start), load_neural(tmp_path / "model")
+    assert (tmp_path / "model" / GRAPH).read_bytes() == (start / GRAPH).read_bytes()
+    assert not np.allclose(after.heads["timing"].output, before.heads["timing"].output)
+    assert np.array_equal(after.heads["prosody"].output, before.heads["prosody"].output)  # not scaled down twice

@@ -1,6 +1,6 @@
 """Small networks that correct the text's scores by how the words were said."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from earmark.punctuation.timing import TIMING_NAMES
 from earmark.transcript import Mark, Word
 
 Floats = NDArray[np.float32]
+HEADS = ("timing", "prosody")
+_BORROWED = {"timing": 0.4, "prosody": 0.25}  # chosen on dev
 _NEARBY = 60  # words on each side that show the manner of speaking
 _FLOOR = -9.0  # below this, log probabilities differ only by noise
 
@@ -55,7 +57,16 @@ class Head(NamedTuple):
     bias: Floats  # (units,)
     output: Floats  # (units, 4)
 
-    def corrected(self, marks: Floats, features: Floats, weight: float = 1) -> Floats:
+    def corrected(self, marks: Floats, features: Floats) -> Floats:
         """Log probabilities, from log probabilities."""
         change = np.maximum(head_inputs(marks, features) @ self.hidden + self.bias, 0) @ self.output
-        return normalized(np.asarray(marks + weight * change, np.float32))
+        return normalized(np.asarray(marks + change, np.float32))
+
+
+def heads_in(arrays: Mapping[str, Floats]) -> dict[str, Head]:
+    return {name: Head(*(arrays[f"{name}.{part}"] for part in Head._fields)) for name in HEADS}
+
+
+def borrowed(heads: Mapping[str, Head]) -> dict[str, Head]:
+    """Heads fitted on a text-only encoder, scaled down for one that hears timing and so knows much of what they do."""
+    return {name: head._replace(output=head.output * np.float32(_BORROWED[name])) for name, head in heads.items()}

@@ -15,13 +15,11 @@ from earmark.punctuation.maxent.shipped import shipped_folders
 from earmark.punctuation.maxent.spellings import spelling
 from earmark.punctuation.model import Scores
 from earmark.punctuation.neural.encoder import Reading, TextEncoder, normalized
-from earmark.punctuation.neural.heads import Floats, Head, spoken_features
+from earmark.punctuation.neural.heads import Floats, Head, borrowed, heads_in, spoken_features
 from earmark.punctuation.timing import timing_features
 from earmark.transcript import Word
 
 GRAPH, PIECES = "encoder.onnx.zst", "pieces.json"
-# The heads' weights after an encoder that hears, which has used much of what they know. Chosen on dev.
-_AFTER_HEARING = (0.4, 0.25)
 
 
 @dataclass(frozen=True)
@@ -46,11 +44,10 @@ class NeuralPunctuator:
             return self.encoder.read(words)
         timing = timing_features(words)
         reading = self.encoder.read(words, timing)
-        timing_weight, prosody_weight = _AFTER_HEARING if self.encoder.hears else (1, 1)
         spoken = spoken_features(words, timing, reading.marks, language)
-        marks = self.heads["timing"].corrected(reading.marks, spoken, timing_weight)
+        marks = self.heads["timing"].corrected(reading.marks, spoken)
         if prosody is not None:
-            marks = self.heads["prosody"].corrected(marks, prosody, prosody_weight)
+            marks = self.heads["prosody"].corrected(marks, prosody)
         return reading._replace(marks=marks)
 
     def spelling(self, key: str, language: str) -> str | None:
@@ -69,8 +66,10 @@ def load_neural(folder: Path | None = None) -> NeuralPunctuator:
     """The model in a folder, or the shipped one."""
     folder = folder or SHIPPED_MODELS / "neural"
     with reading_model(folder, "neural") as (settings, arrays):
-        heads = {name: Head(*(arrays[f"{name}.{part}"] for part in Head._fields)) for name in ("timing", "prosody")}
-        return NeuralPunctuator(load_encoder(folder), heads, settings["biases"])
+        encoder, heads = load_encoder(folder), heads_in(arrays)
+        if encoder.hears and not settings.get("heads_fit_encoder"):  # an older folder
+            heads = borrowed(heads)
+        return NeuralPunctuator(encoder, heads, settings["biases"])
 
 
 def load_encoder(folder: Path) -> TextEncoder:

@@ -59,7 +59,7 @@ class Corpus:
 
 @dataclass(frozen=True)
 class Recipe:
-    text: Sequence[TextSource]  # for the encoder
+    text: Sequence[TextSource]  # for the encoder; without any, that of `start` stays as it is
     languages: Sequence[str]
     timed: Sequence[Corpus] = ()  # for the encoder too, which then hears timing
     speech: Sequence[Corpus] = ()  # for the heads; without any, those of `start` serve, or the shipped ones
@@ -75,9 +75,11 @@ def read_recipe(path: Path, data: Path) -> Recipe:
             table[name] = [Corpus(**entry | {"path": data / entry["path"]}) for entry in table.get(name, ())]
             for corpus in table[name]:
                 corpus.path.stat()  # now, not after hours of training
-        table["text"] = [TextSource(read_texts(data / entry.pop("path")), **entry) for entry in table["text"]]
+        table["text"] = [TextSource(read_texts(data / entry.pop("path")), **entry) for entry in table.get("text", ())]
         if "start" in table:
             table["start"] = Path(table["start"])
+        if not table["text"] and (table["timed"] or "start" not in table):
+            raise ValueError("it has no `text` to train the encoder on")
         return Recipe(**table)
     except InputError:
         raise

@@ -17,8 +17,9 @@ from earmark.errors import EarmarkError, InputError
 from earmark.languages import code_of, detect_language
 from earmark.languages.tokens import split_words, word_key
 from earmark.punctuation.neural.encoder import WINDOW
+from earmark.punctuation.neural.heads import borrowed
 from earmark.punctuation.neural.pieces import Splitter
-from earmark.punctuation.neural.punctuator import GRAPH, PIECES, load_encoder, load_neural
+from earmark.punctuation.neural.punctuator import GRAPH, PIECES, NeuralPunctuator, load_encoder, load_neural
 from earmark.training.corpora import read_texts
 from earmark.training.neural.recipes import Recipe, read_recipe
 from earmark.training.neural.vocabulary import pruned
@@ -41,21 +42,29 @@ def train_neural(
     """Run again with the same texts and output, it goes on from its last checkpoint."""
     if not find_spec("torch"):
         raise EarmarkError("training a neural model needs torch: install earmark with the 'train' extra")
-    from earmark.training.neural.heads import fit_biases, fit_heads
+    from earmark.training.neural.heads import fit_biases, fit_heads, text_heads
 
     plan = read_recipe(recipe, data or recipe.parent) if recipe else _own_recipe(inputs, language)
-    earlier = load_neural(plan.start).heads  # now, so that a bad one is refused before hours of training
+    earlier = load_neural(plan.start) if plan.start else None  # now, so that a bad one is refused before hours of work
     work = work_folder(plan, output)
-    if not (work / GRAPH).exists():
+    if plan.text and not (work / GRAPH).exists():
         _train_encoder(plan, minutes, work)
-    encoder = load_encoder(work)
-    heads = {**earlier, **fit_heads(encoder, plan.speech, work)} if plan.speech else earlier
-    biases = fit_biases(encoder, heads, plan.languages, plan.dev, work)
+    trained = work if plan.text or not plan.start else plan.start
+    encoder = load_encoder(trained)
+    if earlier and earlier.encoder.hears == encoder.hears:
+        heads = dict(earlier.heads)
+    else:
+        heads = dict(earlier.heads) if earlier and not earlier.encoder.hears else text_heads()
+        heads = borrowed(heads) if encoder.hears else heads
+    if plan.speech:
+        heads |= fit_heads(encoder, plan.speech, work)
+    model = NeuralPunctuator(encoder, heads, earlier.biases if earlier and not plan.text else {})
+    settings = {"biases": fit_biases(model, plan.languages, plan.dev, work), "heads_fit_encoder": True}
     for name in (PIECES, GRAPH):
         with replacing(output / name) as temporary:
-            shutil.copyfile(work / name, temporary)
+            shutil.copyfile(trained / name, temporary)
     arrays = {f"{name}.{part}": array for name, head in heads.items() for part, array in head._asdict().items()}
-    write_model(output, "neural", {"biases": biases}, arrays, HEARING_FORMAT if encoder.hears else 1)
+    write_model(output, "neural", settings, arrays, HEARING_FORMAT if encoder.hears else 1)
     shutil.rmtree(work)
 
 
