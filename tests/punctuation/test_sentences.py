@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from factories import transcript_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import earmark
+from earmark.punctuation import restoration
+from earmark.punctuation.model import Scores
 from earmark.punctuation.stream import PunctuationStream
 from earmark.settings import Settings
-from earmark.transcript import Segment, Transcript, Word, join_words
+from earmark.transcript import Mark, Segment, Transcript, Word, join_words
 
 TAGS = {">>": "turn", "[Music]": "music", "[laughs]": "sound", "[音乐]": "music"}
 
@@ -48,6 +51,8 @@ def cues(tmp_path, texts, gap=0.1):
             "Sales at Acme Inc. rose in Jan. 2020.",
         ],
         ["It weighs 4 lbs. at most, says sect. 9 of the code."],
+        ["She thanked Prof. A. B. Whitlow."],
+        ["She moved to the U.S.", "The U.S. Senate met in May."],
         ["we left.", "it rained."],
         ["Πού είσαι;", "Εδώ."],
     ],
@@ -62,7 +67,6 @@ def test_punctuated_text_is_cut_where_its_sentences_end(wanted):
         ("in the u s and the u k at nine a m", "In the U S and the U K at nine a m."),
         ("the c i a met at five p m in the u s a", "The C I A met at five p m in the U S A."),
         ("she works for a u s company", "She works for a U S company."),
-        ("we need a plan b i think", "We need a plan B, I think."),
         (
             "THE STORM REACHED BOSTON. MR. HALE, ARE THE ROADS OPEN?",
             "The storm reached Boston. Mr. Hale, are the roads open?",
@@ -71,6 +75,11 @@ def test_punctuated_text_is_cut_where_its_sentences_end(wanted):
 )
 def test_capitals(given, wanted):
     assert earmark.punctuate(earmark.from_text(given), language="en").text == wanted
+
+
+def test_a_letter_and_the_word_i_spell_nothing():
+    words = earmark.punctuate(earmark.from_text("we need a plan b i think")).words
+    assert [word.text for word in words] == ["We", "need", "a", "plan", "B", "I", "think"]
 
 
 def test_a_latin_word_opens_a_chinese_sentence_with_a_capital():
@@ -134,3 +143,36 @@ def test_each_stretch_is_punctuated_in_its_own_language():
     result = earmark.punctuate(Transcript(words, (Segment(0, len(words)),), "en"))
     assert result.text.replace(" ", "") == "Whereisthestation?车站在哪里？Ondeficaaestação?woistderbahnhof"
     assert [segment.question for segment in result.segments] == ["wh", "wh", "wh", None]
+
+
+def test_an_abbreviation_may_end_a_sentence_that_had_no_marks():
+    given = earmark.from_text("most of our sales are in the u.s. we also sell in canada")
+    assert sentences(given) == ["Most of our sales are in the U.S.", "We also sell in Canada."]
+
+
+@pytest.mark.parametrize(
+    ("language", "given", "wanted"),
+    [
+        ("es", "hola fin vienes hoy duda", "Hola fin. ¿Vienes hoy duda?"),
+        ("es", "¿Hola fin? Juan, ¿vienes duda.", "Hola fin. Juan ¿vienes duda?"),
+        ("fr", "salut fin tu viens duda", "Salut fin. Tu viens duda ?"),
+    ],
+)
+def test_a_trained_language_gets_its_own_signs(language, given, wanted, monkeypatch):
+    class Model:
+        def score(self, words, language, prosody=None):
+            kinds = [{"fin": Mark.STOP, "duda": Mark.QUESTION}.get(word.text, Mark.NONE) for word in words]
+            return Scores(np.eye(4, dtype=np.float32)[kinds], np.eye(4, dtype=np.float32)[[0] * len(words)])
+
+        def spelling(self, key, language):
+            return None
+
+    monkeypatch.setattr(restoration, "languages_of", lambda name: [language])
+    monkeypatch.setattr(restoration, "load_punctuator", lambda name: Model())
+    assert earmark.punctuate(transcript_of(given, language), redo=True).text == wanted
+
+
+@pytest.mark.parametrize("text", ["- was it yours\n- no", "-was it yours\n-no"])
+def test_a_dialogue_dash_is_a_turn(text, tmp_path):
+    dash = text.partition("was")[0]
+    assert sentences(cues(tmp_path, [text])) == [f"{dash}Was it yours?", f"{dash}No."]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_lowercase
 
 from earmark.languages.language import Language
@@ -25,6 +25,20 @@ def case_of(text: str) -> Case:
     if text[1:] == text[1:].lower():
         return Case.CAPITAL
     return Case.UPPER if text == text.upper() else Case.MIXED
+
+
+def names_in(words: Sequence[Word], language: Language) -> set[str]:
+    """The words that have a capital inside a sentence, and so would keep one that they had at its start."""
+    return {
+        word.text
+        for before, word in pairwise(words)
+        if word.text[0].isupper() and not opens_anew(before) and word.text.lower() not in language.function_words
+    }
+
+
+def opens_anew(before: Word) -> bool:
+    """Whether the next word has a capital for its place alone: a sentence or a recogniser's window ends here."""
+    return before.ends_sentence or (before.heard is not None and before.heard.edge)
 
 
 def spelt_runs(words: Sequence[Word], language: Language) -> Iterator[tuple[range, Case]]:

@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from earmark.audio.pitch import Contours
 from earmark.languages.language import Language
 from earmark.languages.tokens import split_words
-from earmark.punctuation.cases import Case, case_of
+from earmark.punctuation.cases import Case, case_of, names_in, opens_anew
 from earmark.punctuation.decisions import Then, choose_cases, choose_marks
-from earmark.punctuation.evidence.fusion import recognizer_evidence
+from earmark.punctuation.evidence.fusion import fuse
 from earmark.punctuation.evidence.layout import capital_odds, layout_odds, line_odds
 from earmark.punctuation.model import Punctuator, Scores
-from earmark.punctuation.policy import Policy
+from earmark.punctuation.policy import Policy, by_recognizer
 from earmark.punctuation.prosody import prosodic_features
 from earmark.punctuation.speech import Speech
 from earmark.punctuation.surface import with_case, with_mark, with_spacing
-from earmark.transcript import Mark, Word
+from earmark.transcript import Heard, Mark, Word
 
 Floats = NDArray[np.float32]
 
@@ -42,7 +42,7 @@ class Passage(NamedTuple):
 class Marker:
     model: Punctuator
     policy: Policy = Policy.KEEP
-    recognizer: str | None = None  # whose marks the words have, if they are to be weighed
+    marks_by: str | None = None
     shouted: bool = False  # the words are all in capitals
 
     def mark(self, passage: Passage, contours: Contours | None = None) -> list[Word]:
@@ -56,19 +56,32 @@ class Marker:
     def _probabilities(self, passage: Passage, scores: Scores, prosody: Floats | None) -> Floats:
         """(words, 4) by Mark, on all the evidence."""
         language, words, _, breaks = passage.speech
-        marks: Floats = np.maximum(scores.marks, _LEAST_PROBABILITY) * layout_odds(words, breaks, language)
+        marks: Floats = np.maximum(scores.marks, _LEAST_PROBABILITY)
+        if passage.then != "words":
+            ending = self._ending_odds(words, language, prosody)
+            marks[-1, Mark.STOP :] = marks[-1, Mark.STOP :].sum() * ending / ending.sum()
+        if any(heard := self._heard(passage)):
+            marks = fuse(marks, words, heard, self.marks_by, language)
+        marks *= layout_odds(words, breaks, language)
         if not self.shouted:
             marks *= capital_odds(words, scores.cases)
         marks *= line_odds(words, breaks, marks)
-        heard = np.ones_like(marks)
-        if self.policy is Policy.WEIGH:
-            heard = recognizer_evidence(words, self.recognizer, language.code)
-            marks[~passage.bare] *= heard[~passage.bare]
         marks /= marks.sum(1, keepdims=True)
-        if passage.then != "words":
-            ending = self._ending_odds(words, language, prosody) * heard[-1, Mark.STOP :]
-            marks[-1, Mark.STOP :] = marks[-1, Mark.STOP :].sum() * ending / ending.sum()
         return marks
+
+    def _heard(self, passage: Passage) -> list[Heard | None]:
+        """What a recogniser made of the place after each word, where that is evidence."""
+        words = passage.speech.words
+        if self.policy is Policy.WEIGH:
+            heard = (word.heard or Heard(word.mark) for word in words)
+            # A stretch that lost its marks says nothing, unless the recogniser also told how near it came to each.
+            return [
+                None if bare and not each.probabilities else each
+                for each, bare in zip(heard, passage.bare, strict=True)
+            ]
+        if by_recognizer(self.marks_by):  # they are the very marks to be replaced
+            return []
+        return [word.heard for word in words]
 
     def _ending_odds(self, words: Sequence[Word], language: Language, prosody: Floats | None) -> Floats:
         """Of a stop and of a question after the last word.
@@ -89,6 +102,7 @@ class Marker:
         kinds = choose_marks(probabilities[: passage.inner.stop], passage.then)
         cases = choose_cases(scores.cases, passage.speech, kinds)
         boundaries = (1 - probabilities[:, Mark.NONE].astype(float)).round(3).tolist()
+        stale = set() if self.policy is Policy.KEEP else _opening_capitals(words, language)
         written: list[Word] = []
         before = passage.before
         for index in passage.inner:
@@ -96,34 +110,34 @@ class Marker:
             free = self.policy is not Policy.KEEP or passage.bare[index]
             if free or self.shouted:
                 opens = before is None or before.ends_sentence
-                opened = index == 0 or words[index - 1].ends_sentence
-                word = word._replace(text=self._cased(word.text, cases[index], language, opens, opened))
+                if self.shouted or word.text == word.text.lower() or (index in stale and not opens):
+                    word = word._replace(
+                        text=with_case(word.text.lower(), cases[index], opens, language, self.model.spelling)
+                    )
             if free:
                 listed = scores.listed is not None and scores.listed[index]
-                word = word._replace(mark=self._signs(word, kinds[index], language, listed), boundary=boundaries[index])
+                word = self._marked(word, kinds[index], language, listed)._replace(boundary=boundaries[index])
                 if not language.spaced:
                     word = with_spacing(before, word)
             written.append(word)
             before = word
         return written
 
-    def _signs(self, word: Word, kind: int, language: Language, listed: bool) -> str:
-        """What stands after the word. A sign of the right class stays, so "!" does not become "."."""
+    def _marked(self, word: Word, kind: int, language: Language, listed: bool) -> Word:
+        """A sign of the right class stays, so "!" does not become "."."""
         half_width = language.wide_marks and word.mark.isascii()
         stays = self.policy is Policy.KEEP or (word.kind == kind and not half_width)
         if (word.kind and stays) or not (kind or word.mark):
-            return word.mark
+            return word
         in_list = listed and kind == Mark.COMMA and language.list_comma
         return with_mark(word, kind, language.list_comma if in_list else language.marks[kind])
 
-    def _cased(self, text: str, case: int, language: Language, opens: bool, opened: bool) -> str:
-        """The word `opens` a sentence now, and `opened` one in the input.
 
-        The input's capitals are kept, but for one that only opened a sentence whose mark has gone.
-        """
-        lower = text.lower()
-        if text != lower and not self.shouted:
-            stale = self.policy is not Policy.KEEP and opened and not opens and case_of(text) == Case.CAPITAL
-            if not stale:
-                return text
-        return with_case(lower, case, opens, language, self.model.spelling)
+def _opening_capitals(words: Sequence[Word], language: Language) -> set[int]:
+    """The words whose capitals only opened a sentence, and go if its mark does. Any other capital is kept."""
+    names = names_in(words, language)
+    return {
+        index
+        for index, word in enumerate(words)
+        if case_of(word.text) == Case.CAPITAL and word.text not in names and (not index or opens_anew(words[index - 1]))
+    }

@@ -8,7 +8,7 @@ WEIGHED = "earmark"  # `Transcript.marks_by` once earmark has chosen every mark
 class Policy(Enum):
     KEEP = auto()  # they stay, and only stretches that lack marks are punctuated
     WEIGH = auto()  # they are our recogniser's, and count as evidence beside the model's scores
-    REPLACE = auto()  # they count for nothing
+    REPLACE = auto()  # they count for nothing, though what a recogniser heard beside them does
 
 
 def by_recognizer(marks_by: str | None) -> bool:

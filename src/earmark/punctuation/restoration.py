@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 from earmark.languages import language_for
 from earmark.languages.tokens import is_unspaced
 from earmark.progress import report
+from earmark.punctuation.edges import mend_edges
 from earmark.punctuation.policy import WEIGHED, Policy, by_recognizer, policy_for
 from earmark.punctuation.registry import languages_of, load_punctuator, unknown_language
 from earmark.punctuation.speech import Speech, speech_by_language
 from earmark.punctuation.stretches import lost_stretches
-from earmark.punctuation.surface import is_shouted, with_spacing
+from earmark.punctuation.surface import is_shouted, with_abbreviation_stops, with_question_leads, with_spacing
 from earmark.settings.punctuation import PunctuationSettings
 from earmark.transcript import Mark, Transcript, Word
 
@@ -34,7 +35,7 @@ def restore(transcript: Transcript, settings: PunctuationSettings, *, keep_cues:
     # Where every mark is decided afresh, the segments may be the very sentences that are in doubt.
     line_stops = {segment.stop for segment in transcript.segments} if policy is Policy.KEEP else set()
     for speech in speech_by_language(transcript.words, transcript.language, line_stops):
-        words = _restored(speech, transcript, settings.punctuator, policy)
+        words = with_abbreviation_stops(_restored(speech, transcript, settings.punctuator, policy), speech.language)
         if speech.language.segmented:
             words = list(_closed_up(words))
         for place, word in zip(speech.places, words, strict=True):
@@ -54,7 +55,7 @@ def _restored(speech: Speech, transcript: Transcript, name: str, policy: Policy)
     aside = len(words) < len(transcript.words) and words[0].language is not None  # must not cost the whole job
     if lost == everything and not by_recognizer(transcript.marks_by) and not aside:
         raise unknown_language(language.code, name)
-    return words
+    return mend_edges(words, language) if policy is Policy.WEIGH else words
 
 
 def _punctuated(speech: Speech, transcript: Transcript, name: str, policy: Policy, lost: list[range]) -> list[Word]:
@@ -81,7 +82,8 @@ def _punctuated(speech: Speech, transcript: Transcript, name: str, policy: Polic
         passage = Passage(speech.part(read), inner, bare[read], before, "words" if stop < len(words) else "end")
         done += marker.mark(passage, contours)
     report("Punctuating", len(transcript.words), len(transcript.words))
-    return done
+    lead = speech.language.question_lead
+    return with_question_leads(done, words, lead) if lead else done
 
 
 def _blocks(wanted: "NDArray[np.bool_]") -> Iterable[tuple[int, int]]:

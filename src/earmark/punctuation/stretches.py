@@ -94,10 +94,7 @@ def _lost_its_capitals(words: Sequence[Word], run: range, language: Language) ->
     if any(word.written in language.always_capital for word in inside) and _all_small(inside[1:-1]):
         return True
     before = words[run.start - 1] if run.start else None
-    # After "Inc." or "etc." a small letter is in order.
-    opens = before is None or (
-        before.mark in (".", "?", "!") and before.text not in ("etc", "Inc", "Ltd", "Co", "Corp")
-    )
+    opens = before is None or before.mark in (".", "?", "!")
     return opens and language.cased and _all_small(inside[:SHORT])
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from earmark.languages.language import Language
-from earmark.languages.tokens import needs_space, word_key
+from earmark.languages.tokens import may_end_sentence, needs_space, word_key
 from earmark.punctuation.cases import Case
 from earmark.transcript import Mark, Word
 
@@ -12,10 +13,41 @@ _MARK_SIGNS = re.compile(r" ?[,.;:!?…—–，。？！、；：]+| -+|--+")
 _ADDRESS = re.compile(r"\w@\w|://|\w\w\.[a-z]{2}")
 
 
-def with_mark(word: Word, kind: int, sign: str) -> str:
-    """The signs after the word once its mark is `sign`. Quotes and brackets stay."""
+def with_mark(word: Word, kind: int, sign: str) -> Word:
+    """The word with `sign` as its mark. Quotes and brackets stay, and an abbreviation's dot serves as the stop."""
     rest = _MARK_SIGNS.sub("", word.mark) if word.mark else ""
-    return rest if kind == Mark.STOP and word.text[-1] == "." else rest + sign
+    if kind != Mark.STOP or word.text[-1] != ".":
+        return word._replace(mark=rest + sign)
+    if may_end_sentence(word.text):
+        return word._replace(text=word.text[:-1], mark="." + rest)
+    return word._replace(mark=rest)
+
+
+def with_abbreviation_stops(words: Sequence[Word], language: Language) -> Sequence[Word]:
+    """An abbreviation ends its sentence before a function word with a capital: "to the U.S. The next year"."""
+    ended = list(words)
+    for index in [index for index, word in enumerate(words[:-1]) if word.text[-1] == "." and not word.mark]:
+        key = word_key(words[index + 1].text)
+        opens = key in language.function_words and key not in language.always_capital
+        if opens and words[index + 1].text.istitle() and words[index + 1].text[-1] != ".":
+            ended[index] = with_mark(words[index], Mark.STOP, "")
+    return ended
+
+
+def with_question_leads(words: Sequence[Word], given: Sequence[Word], lead: str) -> list[Word]:
+    """Where a sentence has become a question since it was `given`, or is one no longer, its "¿" follows suit."""
+    led = list(words)
+    stops = [index for index, word in enumerate(words, 1) if word.ends_sentence]
+    for first, stop in pairwise([0, *stops]):
+        if all(words[index].mark == given[index].mark for index in range(first, stop)):
+            continue
+        opened = [index for index in range(first, stop) if lead in words[index].lead]
+        asks = words[stop - 1].kind == Mark.QUESTION
+        for index in opened[asks:]:
+            led[index] = words[index]._replace(lead=words[index].lead.replace(lead, ""))
+        if asks and not opened:
+            led[first] = words[first]._replace(lead=words[first].lead + lead)
+    return led
 
 
 def with_case(text: str, case: int, opens: bool, language: Language, spelling: Callable[[str, str], str | None]) -> str:

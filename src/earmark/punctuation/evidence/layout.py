@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from earmark.languages.language import Language
-from earmark.languages.tokens import word_key
+from earmark.languages.tokens import may_end_sentence, word_key
 from earmark.languages.zh import dictionary_words
-from earmark.punctuation.cases import Case, spelt_runs
+from earmark.punctuation.cases import Case, opens_anew, spelt_runs
 from earmark.punctuation.speech import Break
 from earmark.transcript import Mark, Word
 
@@ -51,7 +51,7 @@ def layout_odds(words: Sequence[Word], breaks: Sequence[Break], language: Langua
             odds[index] = (goes_on, goes_on, 1, 1)
         elif following.text[0] in "%‰°":
             odds[index, Mark.COMMA :] = _NEVER
-        elif word.text[-1] == ".":
+        elif word.text[-1] == "." and not may_end_sentence(word.text):
             odds[index, Mark.STOP] = _NEVER
     return odds
 
@@ -71,7 +71,7 @@ def capital_odds(words: Sequence[Word], cases: Floats) -> Floats:
     """(words, 4) by Mark. A capital that its word would not have inside a sentence is all that is left of a stop."""
     odds = np.ones((len(words), len(Mark)), np.float32)
     for index, (word, following) in enumerate(pairwise(words)):
-        if following.text.istitle() and not word.mark and word.speaker == following.speaker:
+        if following.text.istitle() and not word.mark and not opens_anew(word) and word.speaker == following.speaker:
             its_own = max(1 - cases[index + 1, Case.LOWER], _STRAY_CAPITAL)
             odds[index, : Mark.STOP] = its_own, its_own**2  # a comma would leave the capital standing
     return odds
