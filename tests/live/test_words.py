@@ -1,7 +1,10 @@
+import io
 import json
+import re
 import signal
 import subprocess
 from itertools import pairwise
+from threading import Event
 
 import pytest
 from factories import COMMAND, earmark_command, timed, transcript_of
@@ -10,6 +13,9 @@ from hypothesis import strategies as st
 
 import earmark
 from earmark.live import LiveCaptioner
+from earmark.live.display import CueWriter
+from earmark.live.pump import pump
+from earmark.live.sources import Source
 from earmark.live.summary import MOST_WORDS, RunningSummary
 from earmark.punctuation.stream import PunctuationStream
 from earmark.settings import Settings
@@ -68,7 +74,7 @@ def test_a_missing_source_does_not_wipe_the_last_broadcast(tmp_path):
 def test_no_word_waits_longer_than_the_lookahead_or_is_lost(sizes, lookahead):
     words = transcript_of(f"{TALK} {TALK} {TALK}", step=0.3).words
     settled = []
-    captioner = LiveCaptioner(on_words=settled.extend, lookahead=lookahead, punctuator="maxent")
+    captioner = LiveCaptioner(on_words=settled.extend, lookahead=lookahead, punctuator="maxent", wording="verbatim")
     cues, fed = [], 0
     for size in sizes:
         cues += captioner.feed_words(words[fed : fed + size])
@@ -102,3 +108,71 @@ def test_the_running_summary_forgets_all_but_the_key_sentences():
         running.add(transcript_of(" ".join(f"Valve {n} on deck {hour} was checked today." for n in range(700))).words)
         assert running.summary("en").sentences
     assert len(running._words) < 1.5 * MOST_WORDS
+
+
+@pytest.mark.parametrize(
+    ("stream", "words"),
+    [
+        (b"good evening\nthe caf\xe9 is open\nand so are we\n", "good evening the café is open and so are we"),
+        (b"{laughs} hello there\nhow are you\n", "hello there how are you"),
+        (b"Listening...\n" + STREAM.encode(), "the weather is turning cold"),
+        (json.dumps(FINAL["result"], indent=1).encode(), "the weather is turning cold"),
+        (b"1\n00:00:01,000 --> 00:00:03,000\nthe weather is\nturning cold\n", "the weather is turning cold"),
+        ("the weather is\r\nturning cold\r\n".encode("utf-16"), "the weather is turning cold"),
+    ],
+)
+def test_only_words_go_on_air(stream, words, tmp_path):
+    (tmp_path / "stream").write_bytes(stream)
+    aired = captions(tmp_path / "stream", "txt").replace("{laughs}", "")
+    assert re.findall(r"\w+", aired.lower()) == words.split()
+
+
+def captions(path, format, **options):
+    output = io.StringIO()
+    writer = CueWriter(output, format)
+    captioner = LiveCaptioner(on_words=writer.words, **{"language": "en", "punctuator": "maxent"} | options)
+    for cues in pump(Source(str(path)), captioner, Event()):
+        for cue in cues:
+            writer.cue(cue)
+    writer.close()
+    return output.getvalue()
+
+
+def test_marks_that_come_as_tokens_join_their_words(tmp_path):
+    tokens = ["Hello", ",", "it", "is", "late", "."]
+    lines = (json.dumps({"word": token, "start": at, "end": at + 0.9}) for at, token in enumerate(tokens))
+    (tmp_path / "stream").write_text("\n".join(lines))
+    assert captions(tmp_path / "stream", "txt") == "Hello, it is late.\n"
+
+
+def test_an_invented_segment_is_dropped_with_a_notice(tmp_path, caplog):
+    invented = {"start": 30, "end": 59, "text": " Thanks for watching!", "no_speech_prob": 0.93}
+    (tmp_path / "stream").write_text(STREAM + json.dumps(invented))
+    assert captions(tmp_path / "stream", "txt") == SENTENCE + "\n"
+    assert len(caplog.records) == 1
+
+
+def test_text_keeps_chinese_words_that_cues_split(tmp_path):
+    said = ["我们", "下午", "三点", "开始", "测试。", "电池", "续航", "提高了", "很多。"]
+    lines = (json.dumps({"word": word, "start": at / 2, "end": at / 2 + 0.5}) for at, word in enumerate(said))
+    (tmp_path / "stream").write_text("\n".join(lines))
+    assert captions(tmp_path / "stream", "txt", language="zh").split() == [
+        "我们下午三点开始测试。",
+        "电池续航提高了很多。",
+    ]
+
+
+def test_captions_are_clean_and_the_json_keeps_what_was_said(tmp_path):
+    said = "um the the bridge will cost uh four million dollars says monroe".split()
+    lines = (json.dumps({"word": word, "start": at / 3, "end": at / 3 + 0.3}) for at, word in enumerate(said))
+    (tmp_path / "stream").write_text("\n".join(lines))
+    (tmp_path / "names.txt").write_text("Monro = Monroe\n")
+
+    def keys(text):
+        return re.findall(r"[\w$]+", text.lower())
+
+    shown = captions(tmp_path / "stream", "txt", glossary=tmp_path / "names.txt")
+    assert keys(shown) == "the bridge will cost $4 million says monro".split() and shown.startswith("The")
+    assert keys(captions(tmp_path / "stream", "txt", wording="verbatim")) == said
+    segments = map(json.loads, captions(tmp_path / "stream", "json").splitlines())
+    assert keys(" ".join(word["word"] for segment in segments for word in segment["words"])) == said

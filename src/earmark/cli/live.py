@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from earmark.live.display import CueWriter
     from earmark.summary import Summary
 
+_COLUMNS = 42
 Period = Annotated[float | None, Parameter(group="Summary", validator=validators.Number(gt=0))]
 
 
@@ -35,12 +36,12 @@ def live(
     """Caption a stream of words or audio, as it comes. End of input or Ctrl-C leaves a valid file.
 
     For example:
-      earmark live mic -m base
-      earmark live https://radio.example/stream.mp3 -m base -o news.vtt --summary-every 300
+      earmark live mic
+      earmark live https://radio.example/stream.mp3 -o news.vtt --summary-every 300
       my-recogniser | earmark live --format json
 
     Args:
-        source: - for standard input, a file, a stream's address, or mic. Words are Vosk's JSON, JSON lines or text.
+        source: - for standard input, a file, a stream's address, or mic. Words are text, any tool's JSON, or subtitles.
         output: Write this file, in the format that its name gives.
         format: txt, json, srt or vtt. On a terminal the default is two rolling lines.
         summary_every: Summarise every so many seconds, to STEM.summary.md beside the output or to standard error.
@@ -49,7 +50,7 @@ def live(
     from earmark.live.pump import pump
     from earmark.live.sources import Source
 
-    stream, stop, running = Source(source), Event(), None
+    stop, running = Event(), None
     if summary_every:
         from earmark.live.summary import RunningSummary
 
@@ -65,10 +66,10 @@ def live(
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a second Ctrl-C does not wait
 
     captioner = LiveCaptioner(on_words=settled, **options)
+    stream = Source(source, captioner.settings.sound.track)
     with ExitStack() as stack:
-        writer = _writer(
-            stack, "/dev/stdin" if source == "-" else source, output, format, options.get("max_line_width", 42)
-        )
+        columns = captioner.settings.subtitles.max_line_width or _COLUMNS
+        writer = _writer(stack, "/dev/stdin" if source == "-" else source, output, format, columns)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, finish)
         for cues in pump(stream, captioner, stop):

@@ -8,6 +8,8 @@ from earmark.languages.tokens import word_key
 from earmark.transcript import Word
 
 _SECONDS_A_LETTER = 0.15  # how far off in time weighs as much as one wrong letter
+_MOST_OFF_TIME = 4  # letters
+_DRIFT = 0.2  # seconds by which two passes may differ on where a word lies
 
 
 class Agreement:
@@ -26,7 +28,7 @@ class Agreement:
             if word_key(word.text) != word_key(earlier.text):
                 break
             count += 1
-        # The last word may be cut short, and Whisper closes whatever it hears last with a stop.
+        # The last word may be cut short, and a recogniser closes whatever it hears last with a stop.
         count = max(min(count, len(fresh) - 1), sum((word.end or 0) < sure_before for word in fresh))
         agreed, self.guessed = [], fresh[count:]
         for word in fresh[:count]:
@@ -37,18 +39,20 @@ class Agreement:
         return agreed
 
     def forget_before(self, time: float) -> list[Word]:
-        """The committed words that leave the buffer when it is cut here."""
-        gone = [word for word in self.committed if (word.start or 0) < time]
+        """The committed words that leave the buffer when it is cut here: those whose middles lie before."""
+        gone = [word for word in self.committed if (word.start or 0) + (word.end or 0) < 2 * time]
         del self.committed[: len(gone)]
         return gone
 
     def _known(self, heard: Sequence[Word]) -> int:
         """How many of the words are the committed ones again, though perhaps spelt, split or timed otherwise."""
         said = "".join(word_key(word.text) for word in self.committed)
-        costs, text = [len(said) + bool(said) * 1.0], ""
+        costs = [len(said) + bool(said) * 1.0]
+        text = ""
         for word in heard:
+            if (word.start or 0) > self.until + _DRIFT:  # new, even if the pass has dropped the committed words
+                break
             text += word_key(word.text)
-            costs.append(
-                Levenshtein.distance(said, text) + min(abs((word.end or 0) - self.until) / _SECONDS_A_LETTER, 4)
-            )
+            off_time = abs((word.end or 0) - self.until) / _SECONDS_A_LETTER
+            costs.append(Levenshtein.distance(said, text) + min(off_time, _MOST_OFF_TIME))
         return costs.index(min(costs))

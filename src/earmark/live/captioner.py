@@ -1,4 +1,4 @@
-"""The live chain: audio to words, words to punctuated words, and those to cues."""
+"""The live chain: audio to words, words to punctuated words, those to their shown forms, and those to cues."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 from earmark.punctuation.decisions import Then
 from earmark.punctuation.stream import PunctuationStream
 from earmark.settings import LIVE, Settings
+from earmark.settings.wording import WordingSettings
 from earmark.subtitles.live import CueStream
 from earmark.transcript import Cue, Word
+from earmark.wording import Glossary, WordingStream
 
 if TYPE_CHECKING:
     from earmark.audio.decoding import Samples
@@ -17,16 +19,19 @@ if TYPE_CHECKING:
 class LiveCaptioner:
     """Feed it either words or audio. Each call returns the cues that it settled; they never change.
 
-    `on_words` is called with each word as soon as its mark is settled, which is before its cue is.
+    `on_words` is called with each word as soon as its mark and `shown` are settled, which is before its cue is.
     """
 
     def __init__(self, *, on_words: Callable[[Sequence[Word]], object] | None = None, **options: Any) -> None:
         self.settings = Settings.of(options, LIVE)
         self._on_words = on_words
+        wording = WordingSettings.among(options)
+        self._clean = wording.wording != "verbatim"
+        self._glossary = Glossary.read(wording.glossary) if wording.glossary else None
         self._marks = PunctuationStream(self.settings)
         self._cues = CueStream(self.settings.language, self.settings.subtitles)
         self._listener: Listener | None = None
-        self._started = False
+        self._wording: WordingStream | None = None  # until the language is sure to be known
 
     @property
     def language(self) -> str | None:
@@ -39,7 +44,7 @@ class LiveCaptioner:
 
     def feed_words(self, words: Sequence[Word]) -> list[Cue]:
         """A recogniser's final words, with or without times."""
-        return self._cut(self._marks.feed([word for word in words if not word.suspect]))
+        return self._feed([word for word in words if not word.suspect])
 
     def feed_audio(self, samples: "Samples") -> list[Cue]:
         """The next float32 mono samples at 16 kHz, as many as there are."""
@@ -50,8 +55,7 @@ class LiveCaptioner:
         if self._listener is None:
             from earmark.live.listener import Listener
 
-            self._listener = Listener(self.settings)
-            self._marks.listen(self._listener.marks_by, self._listener.contours)
+            self._listener = Listener(self.settings, self._glossary.hotwords if self._glossary else None)
         return self._listener
 
     def pause(self) -> list[Cue]:
@@ -64,18 +68,28 @@ class LiveCaptioner:
         return cues + self._flush("end")
 
     def _take(self, update: "Update") -> list[Cue]:
-        if update.language:
-            self._marks.settle_language(update.language)
-        return self._cut(self._marks.feed(update.words, update.guessed)) + (self.pause() if update.silent else [])
+        listener = self.listen()
+        self._marks.listen(listener.pacing.recognizer.family, listener.language.code, listener.buffer.contours)
+        cues = self._feed(update.words, update.guessed)
+        return cues + self.pause() if update.silent else cues
+
+    def _feed(self, words: Sequence[Word], guessed: Sequence[Word] = ()) -> list[Cue]:
+        marked = self._marks.feed(words, guessed)
+        return self._cut(self._worded(marked, [*self._marks.waiting, *guessed]))
 
     def _flush(self, then: Then) -> list[Cue]:
-        return self._cut(self._marks.flush(then)) + self._cues.flush()
+        words = self._worded(self._marks.flush(then), ())
+        if self._wording:
+            words += self._wording.flush()
+        return self._cut(words) + self._cues.flush()
+
+    def _worded(self, words: Sequence[Word], upcoming: Sequence[Word]) -> list[Word]:
+        if words and self._wording is None:
+            self._wording = WordingStream(self.language or "und", clean=self._clean, glossary=self._glossary)
+            self._cues = CueStream(self.language, self.settings.subtitles)
+        return self._wording.push(words, upcoming) if self._wording else []
 
     def _cut(self, words: Sequence[Word]) -> list[Cue]:
-        if not words:
-            return []
-        if not self._started:  # only now is the language sure to be known
-            self._cues, self._started = CueStream(self.language, self.settings.subtitles), True
-        if self._on_words:
+        if words and self._on_words:
             self._on_words(words)
-        return self._cues.feed(words)
+        return self._cues.feed(words) if words else []

@@ -4,17 +4,21 @@ import logging
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.jingles import JingleFinder
-from earmark.audio.pitch import Contours, contours_of
-from earmark.audio.vad import STEP, SpeechDetector
+from earmark.audio.vad import speech_spans
 from earmark.live.agreement import Agreement
-from earmark.recognition import load_recognizer
+from earmark.live.buffer import Buffer
+from earmark.live.language import SpokenLanguage
+from earmark.live.pacing import Pacing
+from earmark.recognition.choice import Ensemble
+from earmark.recognition.doubts import untranscribed
+from earmark.recognition.recognizer import Hints
+from earmark.recognition.windows import Window
 from earmark.settings import Settings
 from earmark.speakers.tracker import SpeakerTracker
 from earmark.transcript import Span, Word, join_words
@@ -22,108 +26,145 @@ from earmark.transcript import Span, Word, join_words
 log = logging.getLogger(__name__)
 
 # In seconds.
-PASS_EVERY = 0.7
+PASS_EVERY = 0.5
 SILENCE = 0.9  # ends an utterance: everything heard is committed
-ENOUGH_FOR_LANGUAGE = 2.5  # of speech
-TRIM_FROM, LONGEST = 5.0, 14.0  # of the buffer that each pass hears
+TRIM_FROM, LONGEST = 7.0, 14.0  # of the sound that each pass hears
+CONTEXT = 2.0  # of committed speech that a trim leaves, where it can
 BLOCK = 6.0  # the most new audio for one pass
-KEPT = 25.0  # for pitch and energy
+_MISSED = 1.0  # of speech without a word
+_LEAD_IN = 0.3  # heard before an utterance
+_PADDING = 0.3  # without silence at the end, a recogniser hurries its last words and makes up more
+_PROMPT_WORDS = 24
 
 
 class Update(NamedTuple):
-    words: Sequence[Word]  # newly committed
-    guessed: Sequence[Word]
-    language: str | None
-    silent: bool  # the speech has stopped
+    words: Sequence[Word] = ()  # newly committed
+    guessed: Sequence[Word] = ()
+    silent: bool = False  # the speech has stopped
 
 
 class Listener:
-    def __init__(self, settings: Settings) -> None:
+    """Hears the latest seconds again and again, and commits the words on which two passes agree."""
+
+    def __init__(self, settings: Settings, spellings: str | None = None) -> None:
+        """`spellings` are hotwords besides those of the settings."""
         sound, recognition = settings.sound, settings.recognition
-        speakers = sound.speakers or "auto"
+        self.buffer = Buffer()
+        self.pacing = Pacing(recognition.model, settings.language)
+        scout = None if settings.language else Ensemble(recognition.model).scout()
+        self.language = SpokenLanguage(settings.language, scout)
+        self._chosen_for = settings.language
+        self._hints = Hints.of(recognition.prompt, f"{recognition.hotwords or ''},{spellings or ''}")
         self._jingles = JingleFinder(sound.jingle)
-        self._voices = (
-            None if speakers == "off" else SpeakerTracker(speakers=speakers, speaker_model=sound.speaker_model)
-        )
-        self._recognizer, self._speech, self._agreement = (
-            load_recognizer(recognition.model),
-            SpeechDetector(),
-            Agreement(),
-        )
-        self.marks_by = "whisper"
-        self._language = settings.language
-        self._prompt, self._hotwords = recognition.prompt or "", recognition.hotwords
-        self._earlier: deque[Word] = deque(maxlen=24)  # what was said before the buffer
-        self._audio = np.zeros(0, np.float32)  # the last KEPT seconds
-        self._samples = self._steps = 0  # counted from the stream's start
-        self._start = self._passed = 0.0  # of the buffer, and how far the last pass went
-        self._spoken = 0.0  # seconds of speech in this utterance
-        self._last_speech = 0.0
+        self._voices = None
+        if sound.speakers != "off":
+            self._voices = SpeakerTracker(speakers=sound.speakers or "auto", speaker_model=sound.speaker_model)
+        self._agreement = Agreement()
+        self._earlier: deque[Word] = deque(maxlen=_PROMPT_WORDS)  # what was said before `_start`
+        self._start = 0.0  # of the sound that the next pass hears
+        self._passed = 0.0  # how far the last pass went
+        self._spoken = 0.0  # seconds of speech in the stream
+        self._speaking = False  # an utterance is under way
 
     def feed(self, samples: Samples) -> Iterator[Update]:
         for first in range(0, len(samples), int(BLOCK * RATE)):
-            self._take(np.asarray(samples[first : first + int(BLOCK * RATE)], np.float32))
-            silent = self._now - self._last_speech >= SILENCE
-            if not self._spoken:
-                self._start = max(self._start, self._now - 0.3)
-                self._passed = self._now
-            elif silent or self._now - self._passed >= PASS_EVERY:
-                yield self._pass(silent)
+            block = np.asarray(samples[first : first + int(BLOCK * RATE)], np.float32)
+            with self.pacing.working_on(len(block) / RATE):
+                self._take(block)
+                now = self.buffer.now
+                silent = now - self.buffer.last_speech >= SILENCE
+                if not self._speaking:
+                    self._start, self._passed = max(self._start, now - _LEAD_IN), now
+                elif silent or now - self._passed >= PASS_EVERY:
+                    yield self._pass(silent)
 
     def close(self) -> Update:
         self._announce(self._jingles.close())
         if self._voices:
             self._voices.close()
-        return self._pass(True)._replace(silent=False) if self._spoken else Update((), (), None, False)
-
-    def contours(self) -> Contours:
-        return contours_of(self._audio, self._now - len(self._audio) / RATE)
-
-    @property
-    def _now(self) -> float:
-        return self._samples / RATE
+        return self._pass(True)._replace(silent=False) if self._speaking else Update()
 
     def _take(self, block: Samples) -> None:
-        self._audio = np.concatenate([self._audio, block])[-int(KEPT * RATE) :]
-        self._samples += len(block)
+        spoken = self.buffer.add(block)
+        self._spoken += spoken
+        self._speaking |= spoken > 0
         self._announce(self._jingles.feed(block))
         if self._voices:
             self._voices.feed(block)
-        probabilities = self._speech.feed(block)
-        if len(speech := np.flatnonzero(probabilities > 0.5)):
-            self._spoken += len(speech) * STEP
-            self._last_speech = (self._steps + int(speech[-1]) + 1) * STEP
-        self._steps += len(probabilities)
 
     def _pass(self, last: bool) -> Update:
-        self._passed = self._now
-        if self._language is None and self._spoken < ENOUGH_FOR_LANGUAGE and not last:
-            return Update((), (), None, False)
-        buffer = self._audio[-max(1, round((self._now - self._start) * RATE)) :]
-        prompt = f"{self._prompt} {join_words(self._earlier)}".strip()
-        result = self._recognizer.hear(buffer, language=self._language, prompt=prompt, hotwords=self._hotwords)
-        if result.words and self._spoken >= ENOUGH_FOR_LANGUAGE:
-            self._language = self._language or result.language
-        timed = [w._replace(start=(w.start or 0) + self._start, end=(w.end or 0) + self._start) for w in result.words]
-        heard = [w for w in timed if not w.suspect and not self._jingles.is_music(w.start or 0, w.end or 0)]
-        overdue = self._now - self._start > LONGEST
-        agreed = self._agreement.update(heard, math.inf if last else self._now - TRIM_FROM / 2 if overdue else 0)
+        now = self._passed = self.buffer.now
+        self.language.listen(self.buffer.clip(self._start)[0], self._spoken, last)
+        if not self.language.settled and not last and now - self._start < LONGEST:
+            return Update()
+        if self.language.code != self._chosen_for:
+            self._chosen_for = self.language.code
+            self.pacing.choose(self.language.code)
+        heard, missed = self._hear(self._start)
+        agreed: list[Word] = []
+        if missed and (cut := self._cut_before(missed[0])):
+            # A recogniser may drop a voice that follows another, and find it when it hears that one alone.
+            again, still_missed = self._hear(cut)
+            if _seconds(still_missed) < _seconds(missed):
+                agreed = self._agreement.update([word for word in heard if (word.end or 0) <= cut], math.inf)
+                self._cut(cut)
+                heard, missed = again, still_missed
+        overdue = now - self._start > LONGEST
+        sure_before = math.inf if last else now - TRIM_FROM / 2 if overdue else 0
+        agreed += self._agreement.update(heard, sure_before)
+        for span in missed if last or overdue else ():
+            log.warning("no words were found in the speech from %.1f s to %.1f s", span.start, span.end)
         self._trim(last, overdue)
-        language = self._language or result.language
-        return Update(self._voiced(agreed), self._voiced(self._agreement.guessed), language, last)
+        return Update(self._voiced(agreed), self._voiced(self._agreement.guessed), last)
+
+    def _hear(self, start: float) -> tuple[list[Word], list[Span]]:
+        """The words since `start`, and the stretches of speech after the committed ones that have none."""
+        clip, start = self.buffer.clip(start, _PADDING)
+        if not speech_spans(clip.speech):
+            return [], []
+        hints = self._hints
+        if self.pacing.recognizer.family == "whisper":  # it goes on from a prompt, where others only take its names
+            hints = hints._replace(prompt=f"{hints.prompt} {join_words(self._earlier)}".strip())
+        [found] = self.pacing.recognizer.transcribe([clip], self.language.code, hints, quick=True)
+        new = Window((Span(max(0.0, self._agreement.until - start), clip.duration),))
+        fresh = [word for word in found.words if (word.end or 0) > new.pieces[0].start]
+        gaps = untranscribed(fresh, [new], clip.speech, _MISSED)
+        missed = [Span(gap.start + start, gap.end + start) for gap in gaps]
+        words = [word._replace(start=(word.start or 0) + start, end=(word.end or 0) + start) for word in found.words]
+        return (
+            [word for word in words if not word.suspect and not self._jingles.is_music(word.start or 0, word.end or 0)],
+            [span for span in missed if not self._jingles.is_music(span.start, span.end)],
+        )
 
     def _trim(self, last: bool, overdue: bool) -> None:
-        """Cut the buffer where a mark or a pause shows that no word is split."""
-        words = self._agreement.committed
+        now = self.buffer.now
         if last:
-            self._start, self._spoken = max(self._start, self._now - 0.3), 0.0
-        elif self._now - self._start > TRIM_FROM and len(words) > 2:
-            gaps = [Span(a.end or 0, b.start or 0, a.mark) for a, b in pairwise(words)]
-            best = max(gaps, key=lambda gap: min(gap.end - gap.start, 0.3) + 0.2 * bool(gap.label) + 0.1 * gap.start)
-            self._start = (best.start + best.end) / 2 - 0.001
-        if overdue:
-            self._start = max(self._start, self._now - TRIM_FROM)
-        self._earlier += self._agreement.forget_before(math.inf if last else self._start)
+            self._cut(now - _LEAD_IN)
+            self._earlier += self._agreement.forget_before(math.inf)
+            self._speaking = False
+        elif overdue:
+            self._cut(max(self._best_cut(), now - TRIM_FROM))
+        elif now - self._start > TRIM_FROM:
+            self._cut(self._best_cut())
+
+    def _best_cut(self) -> float:
+        """In a long pause among the committed words, since a split word can cost all that follows it."""
+        until = self._agreement.until
+
+        def merit(pause: Span) -> float:
+            return min(pause.end - pause.start, 0.4) - 0.05 * abs(pause.start - (until - CONTEXT))
+
+        best = max(self.buffer.pauses(self._start, until), key=merit, default=None)
+        return self._start if best is None else _cut_in(best)
+
+    def _cut_before(self, speech: Span) -> float | None:
+        """In the longest pause near where the speech starts."""
+        near = self.buffer.pauses(max(self._start, speech.start - CONTEXT / 2), speech.start + _LEAD_IN)
+        return _cut_in(max(near, key=lambda pause: pause.end - pause.start)) if near else None
+
+    def _cut(self, time: float) -> None:
+        self._start = max(self._start, time)
+        self._earlier += self._agreement.forget_before(self._start)
 
     def _voiced(self, words: Sequence[Word]) -> Sequence[Word]:
         if self._voices is None:
@@ -133,3 +174,11 @@ class Listener:
     def _announce(self, spans: Sequence[Span]) -> None:
         for span in spans:
             log.info("%s from %.1f s to %.1f s", span.label, span.start, span.end)
+
+
+def _cut_in(pause: Span) -> float:
+    return max(pause.end - _LEAD_IN, (pause.start + pause.end) / 2)
+
+
+def _seconds(spans: Sequence[Span]) -> float:
+    return sum(span.end - span.start for span in spans)

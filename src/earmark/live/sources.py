@@ -1,81 +1,56 @@
 """A live input as a series of arrivals: words, or blocks of audio."""
 
+import codecs
 import io
-import json
-import logging
 import re
 import sys
 from collections.abc import Iterator
-from itertools import chain
 from typing import TYPE_CHECKING, BinaryIO
 
-from earmark.errors import InputError
-from earmark.formats.asr.vosk import stream_words
-from earmark.languages.tokens import split_words
+from earmark.formats.stream import LONGEST_MESSAGE, StreamReader
 from earmark.transcript import Word
 
 if TYPE_CHECKING:
     from earmark.audio.decoding import Samples
 
-log = logging.getLogger(__name__)
-LONGEST_MESSAGE = 1 << 22  # characters
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]|^(?:RIFF|OggS|fLaC|ID3|\xff)")
 
 
 class Source:
     """Standard input or a file, holding text, JSON or audio; or an address or a microphone, for audio."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, track: int | str | None = None) -> None:
         self.name = name
-        self.damaged = 0  # messages that were skipped
+        self._track = track
+        self._reader = StreamReader()
+
+    @property
+    def damaged(self) -> int:
+        """How many lines and messages were skipped."""
+        return self._reader.damaged
 
     def arrivals(self) -> "Iterator[list[Word] | Samples]":
         if "://" in self.name or self.name.partition(":")[0] == "mic":
-            yield from _audio(self.name)
+            yield from self._audio(self.name)
             return
         # Not sys.stdin itself: Python cannot exit while another thread waits on that.
         raw = io.FileIO(sys.stdin.fileno(), closefd=False) if self.name == "-" else io.FileIO(self.name)
         with io.BufferedReader(raw) as file:
-            if _BINARY.search(file.peek()[:512]):
-                yield from _audio(file)
+            opening = file.peek()[:512]
+            if opening.startswith(_UTF16_MARKS):  # as Windows PowerShell writes; its lines do not end at a byte
+                text = io.TextIOWrapper(file, "utf-16", errors="replace")
+                yield from self._words(line.encode() for line in iter(lambda: text.readline(LONGEST_MESSAGE), ""))
+            elif _BINARY.search(opening):
+                yield from self._audio(file)
             else:
-                yield from self._words(io.TextIOWrapper(file, "utf-8-sig"))
+                yield from self._words(iter(lambda: file.readline(LONGEST_MESSAGE), b""))
 
-    def _words(self, text: io.TextIOWrapper) -> Iterator[list[Word]]:
-        lines = (line for line in iter(lambda: text.readline(LONGEST_MESSAGE), "") if line.strip())
-        try:
-            first = next(lines, "")
-            rest = chain([first], lines)
-            yield from self._messages(rest) if first.lstrip().startswith("{") else map(split_words, rest)
-        except UnicodeDecodeError as error:
-            raise InputError("the live input is neither UTF-8 text nor audio in a known container") from error
+    def _words(self, lines: Iterator[bytes]) -> Iterator[list[Word]]:
+        yield from map(self._reader.feed, lines)
+        yield self._reader.close()
 
-    def _messages(self, lines: Iterator[str]) -> Iterator[list[Word]]:
-        """One object a line, or one over several indented lines as Vosk prints them. A broadcast outlives a bad one."""
-        message = ""
-        for line in lines:
-            if message and (line.startswith("{") or len(message) > LONGEST_MESSAGE):
-                self._skip(message)
-                message = ""
-            whole = not message or not line[0].isspace()
-            message += line
-            if whole and line.rstrip().endswith("}"):
-                try:
-                    words = stream_words(json.loads(message))
-                except (ValueError, RecursionError):
-                    self._skip(message)
-                else:
-                    yield words
-                message = ""
-        if message:
-            self._skip(message)
+    def _audio(self, source: str | BinaryIO) -> "Iterator[Samples]":
+        from earmark.audio.decoding import stream_blocks
 
-    def _skip(self, message: str) -> None:
-        self.damaged += 1
-        log.warning("skipped a message that holds no words in a known layout: %.60s", " ".join(message[:200].split()))
-
-
-def _audio(source: str | BinaryIO) -> "Iterator[Samples]":
-    from earmark.audio.decoding import stream_blocks
-
-    return stream_blocks(source)
+        return stream_blocks(source, self._track)

@@ -35,18 +35,22 @@ class PunctuationStream:
         self._waiting: list[Word] = []
         self._last: Word | None = None  # the last spoken one, as it went out
 
-    def listen(self, marks_by: str, contours: Callable[[], Contours]) -> None:
-        """The words will come from this recogniser of ours, and `contours` gives the latest pitch and energy."""
+    @property
+    def waiting(self) -> tuple[Word, ...]:
+        """The words that have come and are not settled."""
+        return tuple(self._waiting)
+
+    def listen(self, marks_by: str, language: str | None, contours: Callable[[], Contours]) -> None:
+        """The next words come from this recogniser of ours, and `contours` gives the latest pitch and energy."""
         self._marks_by = marks_by
         self._contours = contours
-
-    def settle_language(self, language: str) -> None:
-        self.language = language
-        self._detecting = False
+        if language:
+            self.language, self._detecting = language, False
 
     def feed(self, words: Sequence[Word], guessed: Sequence[Word] = ()) -> list[Word]:
         """The words that are now settled. `guessed` words probably come next, and serve as context only."""
-        self._waiting += words
+        for word in words:
+            self._add(word)
         ahead = [*self._waiting, *guessed]
         places = spoken_places(ahead)
         ready = max(self._overdue(len(places)), _before_last_pause([ahead[place] for place in places]))
@@ -56,6 +60,13 @@ class PunctuationStream:
     def flush(self, then: Then) -> list[Word]:
         """Settle every word, since the input has gone quiet or has ended."""
         return self._settle(len(self._waiting), (), then)
+
+    def _add(self, word: Word) -> None:
+        """A mark that comes by itself joins the word before, unless that has gone out already."""
+        if word.text:
+            self._waiting.append(word)
+        elif self._waiting:
+            self._waiting[-1] = self._waiting[-1]._replace(mark=self._waiting[-1].mark + word.mark)
 
     def _overdue(self, known: int) -> int:
         """How many of so many unsettled words have waited long enough."""
