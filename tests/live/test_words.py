@@ -157,7 +157,7 @@ def test_text_keeps_chinese_words_that_cues_split(tmp_path):
     lines = (json.dumps({"word": word, "start": at / 2, "end": at / 2 + 0.5}) for at, word in enumerate(said))
     (tmp_path / "stream").write_text("\n".join(lines))
     assert captions(tmp_path / "stream", "txt", language="zh").split() == [
-        "我们下午三点开始测试。",
+        "我们下午3点开始测试。",
         "电池续航提高了很多。",
     ]
 

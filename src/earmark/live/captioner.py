@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from earmark.punctuation.decisions import Then
 from earmark.punctuation.stream import PunctuationStream
 from earmark.settings import LIVE, Settings
-from earmark.settings.wording import WordingSettings
 from earmark.subtitles.live import CueStream
 from earmark.transcript import Cue, Word
 from earmark.wording import Glossary, WordingStream
@@ -25,7 +24,7 @@ class LiveCaptioner:
     def __init__(self, *, on_words: Callable[[Sequence[Word]], object] | None = None, **options: Any) -> None:
         self.settings = Settings.of(options, LIVE)
         self._on_words = on_words
-        wording = WordingSettings.among(options)
+        wording = self.settings.wording
         self._clean = wording.wording != "verbatim"
         self._glossary = Glossary.read(wording.glossary) if wording.glossary else None
         self._marks = PunctuationStream(self.settings)
