@@ -6,7 +6,9 @@ python benchmarks/live.py DATA [lookahead|delay|memory]... [--plot docs/lookahea
 import argparse
 import json
 import subprocess
+import tempfile
 import time
+import wave
 from itertools import cycle
 from pathlib import Path
 
@@ -17,10 +19,10 @@ from common import COMMAND, print_table, read_corpus
 import earmark
 from earmark.audio.decoding import RATE, open_recording
 from earmark.languages.tokens import split_words
-from earmark.live import LiveCaptioner
+from earmark.live import LiveCaptioner, pacing
 from earmark.scoring.alignment import align_words, carry_marks
 from earmark.scoring.marks import MarkCounts, score_marks
-from earmark.scoring.words import score_words
+from earmark.scoring.words import WordCounts, score_words
 from earmark.training.corpora import speech_of
 from earmark.transcript import Transcript
 
@@ -45,7 +47,7 @@ def lookahead(data, size):
         total, costs = MarkCounts(), []
         for bare, marked in texts:
             settled = []
-            captioner = LiveCaptioner(language="en", lookahead=count, on_words=settled.extend)
+            captioner = LiveCaptioner(language="en", lookahead=count, wording="verbatim", on_words=settled.extend)
             for word in bare:
                 began = time.process_time()
                 captioner.feed_words([word])
@@ -55,29 +57,67 @@ def lookahead(data, size):
         yield count, round(100 * total.marks.f, 1), round(np.mean(costs)), round(np.percentile(costs, 95))
 
 
-def delay(data, seconds):
-    """From a word's end in the reference alignment to the moment when it is settled, mark and all."""
-    for document in read_corpus(data / "speech/demos-en/test.jsonl.xz")[:3]:
-        samples = open_recording(data / "speech/demos-en" / document["audio"]).samples(0, seconds)
-        spoken = speech_of({"words": document["words"]}, "words", data).words
-        reference = [word for word in spoken if word.end < seconds]
-        settled = []
-        captioner = LiveCaptioner(
-            model="base", on_words=lambda new, to=settled: to.extend((w, time.monotonic()) for w in new)
-        )
-        captioner.listen()
-        began, fed = time.monotonic(), 0
-        while fed < len(samples):
-            time.sleep(max(0, began + fed / RATE + 0.1 - time.monotonic()))
-            played = int((time.monotonic() - began) * RATE)
-            captioner.feed_audio(samples[fed:played])
-            fed = played
-        captioner.close()
-        words = [word for word, _ in settled]
-        pairs = align_words(reference, words)
-        delays = [settled[pairs.target[i]][1] - began - reference[i].end for i in np.flatnonzero(pairs.equal)]
-        errors = 100 * score_words(reference, words, "en").wer
-        yield document["id"], *(f"{figure:.1f}" for figure in (*np.percentile(delays, (50, 90)), errors))
+class Clock:
+    """Time as a machine with one idle core would see it: it runs while the process works, and skips the waits."""
+
+    def __init__(self):
+        self._offset = -time.process_time()
+
+    def __call__(self):
+        return time.process_time() + self._offset
+
+    def wait_until(self, moment):
+        self._offset += max(0, moment - self())
+
+
+def aired(samples):
+    """Each word with the time at which it was settled, mark and all, and the share of a core that was used."""
+    settled = []
+    captioner = LiveCaptioner(on_words=lambda new: settled.extend((word, clock()) for word in new))
+    pacing.monotonic = time.process_time
+    captioner.listen()
+    clock = pacing.monotonic = Clock()
+    began, fed = time.process_time(), 0
+    while fed < len(samples):
+        clock.wait_until(fed / RATE + 0.1)
+        played = int(clock() * RATE)
+        captioner.feed_audio(samples[fed:played])
+        fed = played
+    captioner.close()
+    return settled, (time.process_time() - began) * RATE / len(samples)
+
+
+def delay(corpus, seconds, count):
+    """The opening of each recording, live and as a file. Delay counts from a word's end as the file has it."""
+    delays, loads, texts = [], [], []
+    for document in read_corpus(corpus)[:count]:
+        samples = open_recording(corpus.parent / document["audio"]).samples(0, seconds)
+        with tempfile.TemporaryDirectory() as folder:
+            save_wave(samples, Path(folder, "opening.wav"))
+            filed = earmark.transcribe(Path(folder, "opening.wav"), speakers="auto").words
+        settled, load = aired(samples)
+        live = [word for word, _ in settled]
+        pairs = align_words(filed, live)
+        delays += [settled[pairs.target[i]][1] - filed[i].end for i in np.flatnonzero(pairs.equal)]
+        loads.append(load)
+        texts.append((opening_of(document, filed), live, filed))
+    errors = [sum((score_words(text[0], text[side], "en") for text in texts), WordCounts()).wer for side in (1, 2)]
+    marks = [sum((score_marks(text[0], text[side], "en") for text in texts), MarkCounts()).marks.f for side in (1, 2)]
+    times = [f"{each:.2f}" for each in np.percentile(delays, (50, 90))]
+    return corpus.parent.name, *times, *(f"{100 * each:.1f}" for each in errors + marks), f"{np.mean(loads):.2f}"
+
+
+def opening_of(document, heard):
+    """As much of the reference as was heard."""
+    words = split_words(document.get("text") or " ".join(turn["text"] for turn in document["turns"]))
+    lengths = range(len(heard) * 2 // 3, len(heard) * 4 // 3)
+    return words[: min(lengths, key=lambda length: score_words(words[:length], heard, "en").errors)]
+
+
+def save_wave(samples, path):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes((samples.clip(-1, 1) * 32767).astype("<i2").tobytes())
 
 
 def memory(data, punctuator):
@@ -126,7 +166,9 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=["lookahead", "delay", "memory"])
     parser.add_argument("--words", type=int, default=250, help="of each call")
-    parser.add_argument("--seconds", type=float, default=35, help="of each recording")
+    parser.add_argument("--seconds", type=float, default=45, help="of each recording")
+    parser.add_argument("--recordings", type=int, default=4, help="of each corpus")
+    parser.add_argument("--split", default="test")
     parser.add_argument("--punctuator", default="neural", help="for the ten hours")
     parser.add_argument("--plot", type=Path)
     args = parser.parse_args()
@@ -136,9 +178,9 @@ def main():
         if args.plot:
             plot(rows, args.plot)
     if "delay" in args.parts:
-        print_table(
-            ["recording", "median delay, s", "90th percentile", "word errors, %"], delay(args.data, args.seconds)
-        )
+        corpora = [args.data / f"speech/{name}/{args.split}.jsonl.xz" for name in ("librispeech-en", "clinic-en-bench")]
+        heads = "recordings|median delay, s|90th percentile|word errors, %|as a file|marks, F|as a file|share of a core"
+        print_table(heads.split("|"), [delay(corpus, args.seconds, args.recordings) for corpus in corpora])
     if "memory" in args.parts:
         print_table(["hours", "resident MB"], memory(args.data, args.punctuator))
 

@@ -8,6 +8,7 @@ import argparse
 import re
 import tempfile
 from dataclasses import replace
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from common import COMMAND, cpu_seconds, print_table, process_cost, read_corpus
@@ -20,15 +21,19 @@ from earmark.settings.punctuation import PunctuationSettings
 from earmark.training.corpora import speech_of
 from earmark.transcript import Segment, Transcript, Word
 
+HEARD = "recognised"  # by earmark, with no options
+WRAP = 7  # words in a line that ends anywhere, as those of automatic captions do
 # Corpus, its timed words, and what the model is given; "own" scores the marks that the words came with.
 ROWS = [
     ("speech/earnings21-en", "asr_words", ["words", "times"]),
     ("speech/earnings21-en", "speechmatics_words", ["own", "times"]),
     ("speech/earnings21-en", "amazon_words", ["own", "times"]),
     ("speech/librispeech-en", "words", ["words", "times", "audio"]),
-    ("speech/librispeech-en", "whisper", ["own", "audio", "heard"]),
+    ("speech/librispeech-en", HEARD, ["own", "audio", "heard"]),
+    ("speech/clinic-en-bench", HEARD, ["own", "audio", "heard"]),
     ("speech/amazon-queen-en", "words", ["words", "times", "audio"]),
     ("speech/nurc-sp-pt", "words", ["words", "times"]),
+    ("subtitles/course-en", None, ["words", "cues", "wrapped"]),
     ("text/bench-iwslt-en", None, ["words"]),
     ("text/bench-iwslt-en:_asr", None, ["words"]),
     ("text/en-ted-nc", None, ["words"]),
@@ -41,6 +46,10 @@ SIGNS = {"O": "", "COMMA": ",", "PERIOD": ".", "QUESTION": "?"}
 
 
 def reference_of(document):
+    if "cues" in document:
+        return split_words(" ".join(line for cue in document["cues"] for line in cue))
+    if "turns" in document:
+        return split_words(" ".join(turn["text"] for turn in document["turns"]))
     if "labels" not in document:
         return split_words(document["text"])
     text = " ".join(token + SIGNS[label] for token, label in zip(document["tokens"], document["labels"], strict=True))
@@ -49,8 +58,10 @@ def reference_of(document):
 
 def words_of(document, key, folder):
     """With whatever marks they came with."""
-    if key == "whisper":
-        return earmark.load(folder / document["audio"], model="base", language="en").words
+    if key == HEARD:
+        return earmark.load(
+            folder / document["audio"], language="en", speakers="auto" if "turns" in document else "off"
+        ).words
     if key is None:
         return reference_of(document)
     return speech_of({"words": document[key]}, "words", folder).words
@@ -61,14 +72,24 @@ def bare(words, language, timed):
     return Transcript(tuple(plain), (Segment(0, len(plain)),), language)
 
 
-def punctuated(words, given, language, audio, punctuator):
+def punctuated(document, words, given, folder, punctuator):
     if given == "own":
         return words
-    transcript = bare(words, language, given != "words")
+    transcript = bare(words, document["lang"][:2], timed=given in ("times", "audio"))
     if given in ("audio", "heard"):
-        transcript = replace(transcript, audio=audio, words=words if given == "heard" else transcript.words)
-    transcript = replace(transcript, marks_by="whisper" if given == "heard" else None)
+        transcript = replace(transcript, audio=folder / document["audio"])
+    if given == "heard":
+        transcript = replace(transcript, words=words, marks_by="parakeet")
+    if given == "cues":
+        transcript = in_lines(transcript, accumulate(len(split_words(" ".join(cue))) for cue in document["cues"]))
+    if given == "wrapped":
+        transcript = in_lines(transcript, range(WRAP, len(words) + WRAP, WRAP))
     return restore(transcript, PunctuationSettings(punctuator=punctuator)).words
+
+
+def in_lines(transcript, stops):
+    edges = [0, *(min(stop, len(transcript.words)) for stop in stops)]
+    return replace(transcript, segments=tuple(Segment(*pair) for pair in pairwise(edges)))
 
 
 def accuracy(data, split, only, punctuator):
@@ -78,10 +99,10 @@ def accuracy(data, split, only, punctuator):
         if only not in f"{name} {key}" or not path.exists():
             continue
         totals = dict.fromkeys(inputs, MarkCounts())
-        for document in (d for d in read_corpus(path) if key in (None, "whisper") or d.get(key)):
+        for document in (d for d in read_corpus(path) if key in (None, HEARD) or d.get(key)):
             words, language = words_of(document, key, path.parent), document["lang"][:2]
             for given in inputs:
-                made = punctuated(words, given, language, path.parent / (document.get("audio") or ""), punctuator)
+                made = punctuated(document, words, given, path.parent, punctuator)
                 totals[given] += score_marks(reference_of(document), made, language)
         for given, c in totals.items():
             figures = (c.marks.f, c.marks.ser, c.comma.f, c.stop.f, c.question.f, c.capitals.f)

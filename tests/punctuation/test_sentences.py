@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 import earmark
 from earmark.punctuation import restoration
+from earmark.punctuation.evidence.layout import line_odds
 from earmark.punctuation.model import Scores
+from earmark.punctuation.speech import Break
 from earmark.punctuation.stream import PunctuationStream
 from earmark.settings import Settings
 from earmark.transcript import Mark, Segment, Transcript, Word, join_words
@@ -176,3 +178,17 @@ def test_a_trained_language_gets_its_own_signs(language, given, wanted, monkeypa
 def test_a_dialogue_dash_is_a_turn(text, tmp_path):
     dash = text.partition("was")[0]
     assert sentences(cues(tmp_path, [text])) == [f"{dash}Was it yours?", f"{dash}No."]
+
+
+def test_line_ends_count_as_far_as_they_have_fallen_at_sentence_ends():
+    words = transcript_of("word " * 200).words
+    marks = np.tile(np.array([0.97, 0.01, 0.01, 0.01], np.float32), (200, 1))
+    marks[9::10] = 0.1, 0.1, 0.7, 0.1
+
+    def odds_of_a_stop(every):
+        breaks = [Break.LINE if (index + 1) % every == 0 else Break.NONE for index in range(200)]
+        odds = line_odds(words, breaks, marks)[every - 1]
+        return odds[Mark.STOP] / odds[Mark.NONE]
+
+    assert odds_of_a_stop(10) > 5
+    assert 0.5 < odds_of_a_stop(7) < 1.5

@@ -88,13 +88,14 @@ def line_odds(words: Sequence[Word], breaks: Sequence[Break], marks: Floats) -> 
     odds = np.ones_like(marks)
     if not ends.any():
         return odds
-    usual = ends.mean()
     for _ in range(_LINE_ROUNDS):
         believed = marks * odds
         believed /= believed.sum(1, keepdims=True)
         believed[:, Mark.STOP :] = believed[:, Mark.STOP :].sum(1, keepdims=True)  # the two end lines alike
-        rates = (believed[ends].sum(0) + _LINE_PRIOR * usual) / (believed.sum(0) + _LINE_PRIOR)
+        rates = (believed[ends].sum(0) + _LINE_PRIOR * ends.mean()) / (believed.sum(0) + _LINE_PRIOR)
         odds = np.where(ends[:, None], rates, 1 - rates).astype(np.float32)
+    # Cues also break at phrases that only might have a comma, so a line's end is no reason to write one.
+    odds[ends, Mark.NONE] = odds[ends, Mark.COMMA]
     pauses = np.array([(following.start or 0) - (word.end or 0) for word, following in pairwise(words)] + [0])
     odds[ends & (pauses >= _LINE_PAUSE)] *= _LINE_PAUSE_ODDS
     return odds
