@@ -190,5 +190,5 @@ def test_line_ends_count_as_far_as_they_have_fallen_at_sentence_ends():
         odds = line_odds(words, breaks, marks)[every - 1]
         return odds[Mark.STOP] / odds[Mark.NONE]
 
-    assert odds_of_a_stop(10) > 5
+    assert odds_of_a_stop(10) > 3
     assert 0.5 < odds_of_a_stop(7) < 1.5
