@@ -1,12 +1,14 @@
-"""Where subtitles break, how they are timed, and how fast: python benchmarks/subtitles.py DATA [dev|test]
+"""Where subtitles break, their timing and repair, and how fast: python benchmarks/subtitles.py DATA SPLIT [TABLE...]
 
 The shipped break model learnt from dev, so on dev each video is cut by a model trained without it.
 """
 
+import io
 import logging
 import sys
 import textwrap
 from collections import Counter
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 from unittest.mock import patch
@@ -14,15 +16,20 @@ from unittest.mock import patch
 import numpy as np
 from common import cpu_seconds, print_table, read_corpus
 
+from earmark.audio.decoding import open_recording
+from earmark.audio.vad import STEP, speech_probabilities
+from earmark.formats import encode_transcript, parse_transcript, render_cues
+from earmark.formats.broadcast.delivery import moved
 from earmark.languages.tokens import needs_space, split_words
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles
-from earmark.subtitles.styles import style_for
 from earmark.subtitles.breaks import costs
 from earmark.subtitles.live import CueStream
+from earmark.subtitles.styles import style_for
+from earmark.subtitles.sync import find_alignment
 from earmark.training.breaks import read_video, train_breaks
 from earmark.training.corpora import read_speech, written_tokens
-from earmark.transcript import Transcript, join_words
+from earmark.transcript import Cue, Transcript, join_words
 
 FOLDS = 5
 DANGLING = set("a an the of to in on at for with from by and or but my your our their its".split())
@@ -112,34 +119,127 @@ def treebanks(data, split):
         yield corpus, *cells
 
 
+def cut_file(talk):
+    return make_subtitles(talk, SubtitleSettings()).cues
+
+
 def real_speech(data, split):
     for corpus in ("earnings21-en", "ami-en"):
         talks = list(read_speech(data / f"speech/{corpus}/{split}.jsonl.xz"))[:2]
-        for name, cut in (("file", lambda talk: make_subtitles(talk, SubtitleSettings()).cues), ("live", stream)):
-            faults, late = Counter(), []
+        # Each word carries its own start through the cutting, in a field that plays no part in it.
+        talks = [talk.with_words(word._replace(confidence=word.start) for word in talk.words) for talk in talks]
+        for name, cut in (("file", cut_file), ("live", stream)):
+            faults, delays, shown = Counter(), [], 0
             for talk in talks:
                 cues = cut(talk)
                 faults.update(fault.rule for fault in check_cues(cues, "en"))
-                firsts = accumulate((sum(map(len, cue.lines)) for cue in cues), initial=0)
-                late += [abs(cue.start - talk.words[first].start) for cue, first in zip(cues, firsts, strict=False)]
-            fast = 100 * faults.pop("speed", 0) / len(late)
-            yield corpus, name, len(late), f"{100 * np.mean(np.array(late) < 0.1):.1f}", f"{fast:.1f}", faults.total()
+                delays += [cue.start - cue.lines[0][0].confidence for cue in cues]
+                shown += sum(len(line) for cue in cues for line in cue.lines)
+            shares = np.mean(np.abs(delays) < 0.1), np.mean(np.array(delays) > 2), faults.pop("speed", 0) / len(delays)
+            left_out = 1 - shown / sum(len(talk.words) for talk in talks)
+            yield corpus, name, len(delays), *(f"{100 * share:.1f}" for share in (*shares, left_out)), faults.total()
+
+
+def as_file(cues):
+    return replace(parse_transcript(render_cues(cues, "srt").encode(), "cues"), language="en")
+
+
+def careless(talk):
+    """Cues as recognisers write them: a sentence or 16 words on one line, shown just while they are said."""
+    sentences = map(talk.words_of, talk.with_sentences().segments)
+    lines = [words[first : first + 16] for words in sentences for first in range(0, len(words), 16)]
+    return [Cue(line[0].start, line[-1].end, (tuple(w._replace(speaker=None) for w in line),)) for line in lines]
+
+
+def repairs(data, split):
+    talks = list(read_speech(data / f"speech/earnings21-en/{split}.jsonl.xz"))[:2]
+    for style in ("netflix", "bbc"):
+        settings, before, after, sound_changed, again = SubtitleSettings(style=style, fix=True), [], [], 0, 0
+        for cues in map(careless, talks):
+            faults = check_cues(cues, "en", style=style)
+            mended = make_subtitles(as_file(cues), settings)
+            before += faults
+            after += mended.faults
+            sound_changed += len({change.number for change in mended.changes} - {fault.number for fault in faults})
+            again += len(make_subtitles(as_file(mended.cues), settings).changes)
+        counts = (Counter(fault.rule == "speed" for fault in faults) for faults in (before, after))
+        yield style, *(f"{count[False]} and {count[True]}" for count in counts), sound_changed, again
+
+
+def syncing(data, split):
+    folder, random = data / "speech/amazon-queen-en", np.random.default_rng(0)
+    rows = read_corpus(folder / f"{split}.jsonl.xz")
+    files = list(map(cut_file, read_speech(folder / f"{split}.jsonl.xz")))
+    speech = [speech_probabilities(open_recording(folder / row["audio"])) for row in rows]
+    for name, scale, offset in (
+        ("2.5 s late", 1, 2.5),
+        ("25 for 23.976", 0.959, 0),
+        ("0.4% slow, 40 s late", 1.004, 40),
+    ):
+        errors = []
+        for cues, heard in zip(files, speech, strict=True):
+            spoilt = [moved(cue, scale, offset + random.normal(0, 0.1)) for cue in cues]
+            if found := find_alignment(spoilt, heard, STEP):
+                errors.append(max(abs(found.scale * (scale * c.start + offset) + found.offset - c.start) for c in cues))
+        yield name, f"{len(errors)} of {len(files)}", f"{max(errors):.2f}"
+    wrong = [
+        find_alignment(cues, heard, STEP)
+        for cues, own in zip(files, speech, strict=True)
+        for heard in speech
+        if heard is not own
+    ]
+    yield "another recording's", f"{sum(found is not None for found in wrong)} of {len(wrong)}", ""
+
+
+def long_talk(data, corpus, split):
+    text = " ".join(row["text"] for row in read_corpus(data / f"text/{corpus}/{split}.jsonl.xz"))
+    talk = paced(" ".join([text[:700_000]] * (700_000 // len(text) + 1))[:700_000], corpus[:2])
+    return replace(talk, words=talk.words[:100_000])
 
 
 def speeds(data, split):
     for corpus in ("en-whitehouse", "pt-parlamento", "zh-mfa"):
-        text = " ".join(row["text"] for row in read_corpus(data / f"text/{corpus}/{split}.jsonl.xz"))
-        talk = paced(" ".join([text[:700_000]] * (700_000 // len(text) + 1))[:700_000], corpus[:2])
-        large, small = (Transcript(talk.words[:size], language=talk.language) for size in (100_000, 5000))
-        file, filled = (cpu_seconds(lambda cut=cut, talk=large: cut(talk), 2)[0] for cut in (make_subtitles, fill))
+        large = long_talk(data, corpus, split)
+        small = replace(large, words=large.words[:5000])
+        file, filled = (cpu_seconds(lambda cut=cut, talk=large: cut(talk), 2)[0] for cut in (cut_file, fill))
         live = cpu_seconds(lambda talk=small: stream(talk))[0] / len(small.words)
         yield corpus, len(large.words), f"{file:.2f}", f"{filled:.2f}", f"{1000 * live:.2f}"
 
 
+def conversions(data, split):
+    """A feature film's worth of SRT, read and written again."""
+    import pysubs2
+    from ttconv.imsc import writer as imsc_writer
+    from ttconv.scc import writer as scc_writer
+    from ttconv.srt import reader as srt_reader
+
+    talk = long_talk(data, "en-whitehouse", split)
+    text = make_subtitles(talk, SubtitleSettings(), "scc").render("srt").partition("\n1501\n")[0]
+    peers = {
+        "vtt": lambda: pysubs2.SSAFile.from_string(text).to_string("vtt"),
+        "ass": lambda: pysubs2.SSAFile.from_string(text).to_string("ass"),
+        "imsc": lambda: imsc_writer.from_model(srt_reader.to_model(io.StringIO(text))).write(io.BytesIO()),
+        "scc": lambda: scc_writer.from_model(srt_reader.to_model(io.StringIO(text))),
+        "stl": None,
+    }
+    for format, peer in peers.items():
+        ours = cpu_seconds(lambda format=format: encode_transcript(parse_transcript(text.encode(), ""), format), 3)[0]
+        yield format, f"{ours:.3f}", f"{cpu_seconds(peer, 2)[0]:.3f}" if peer else ""
+
+
+TABLES = {
+    agreement: ["cut by", "breaks", "agree %", "dangling %"],
+    treebanks: ["treebank", "bad breaks, filled lines %", "bad breaks, earmark %"],
+    real_speech: ["corpus", "cut by", "cues", "within 0.1 s %", "over 2 s late %", "too fast %", "left out %", "other"],
+    repairs: ["style", "faults and too fast, before", "after", "sound cues changed", "changed by a second run"],
+    syncing: ["file", "moved", "worst error, s"],
+    speeds: ["corpus", "words", "file, s", "filled lines, s", "live, ms a word"],
+    conversions: ["1,500 cues to", "earmark, s", "pysubs2 or ttconv, s"],
+}
+
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
-    where = Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else "dev"
-    print_table(["cut by", "breaks", "agree %", "dangling %"], agreement(*where))
-    print_table(["treebank", "bad breaks, filled lines %", "bad breaks, earmark %"], treebanks(*where))
-    print_table(["corpus", "cut by", "cues", "start within 0.1 s %", "too fast %", "other faults"], real_speech(*where))
-    print_table(["corpus", "words", "file, s", "filled lines, s", "live, ms a word"], speeds(*where))
+    folder, split, *wanted = sys.argv[1:]
+    for rows, header in TABLES.items():
+        if not wanted or rows.__name__ in wanted:
+            print_table(header, rows(Path(folder), split))

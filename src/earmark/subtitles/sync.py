@@ -20,7 +20,10 @@ _ONSET = 0.4  # seconds of silence before it, and of speech after
 _START_WEIGHT = 2.0  # of the cues' starts, against what they cover
 _REACHES = (0.6, 0.35, 0.25)  # seconds within which a start is paired with an onset, in each round of fitting
 _FEWEST_CUES = 4
-_SURE = 1.25  # times the best score far from the match
+_SLOW = 10.0  # seconds
+_FAR = 2.0  # seconds
+_LEAST_SCORE = 11.0  # about the most that the cues of another recording reach
+_SURE = 1.4  # times the best score far from the match
 _NOTICEABLE = 0.2  # seconds
 
 
@@ -54,53 +57,61 @@ def _rise(speech: Floats, reach: int) -> Floats:
     return np.asarray((sums[2 * reach :][:count] - 2 * sums[reach:][:count] + sums[:count]) / reach)
 
 
+class _Correlator:
+    """Scores every offset at once, for one speed. Times are counted in bins from the first cue's start."""
+
+    def __init__(self, starts: Floats, ends: Floats, speech: Floats, rise: Floats, step: float) -> None:
+        from scipy.fft import next_fast_len, rfft
+        from scipy.ndimage import uniform_filter1d
+
+        pooled = max(round(_FINEST / step), int(max(len(speech), ends.max() / step) / _MOST_BINS))
+        self.width = pooled * step
+        self._edges = np.array([starts, ends]) / self.width
+        activity, onsets = (np.pad(each, (0, -len(each) % pooled)).reshape(-1, pooled) for each in (speech, rise))
+        self._size = next_fast_len(len(activity) + int(self._edges.max() * (1 + LARGEST_DRIFT)) + 3, real=True)
+        lags = np.arange(self._size)
+        self.offsets = np.where(lags > len(activity), lags - self._size, lags) * self.width
+        # Without its slow changes, which any file of the same length would match.
+        detail = activity.mean(1) - uniform_filter1d(activity.mean(1), 2 * round(_SLOW / self.width) + 1)
+        # What a cue covers is the running sum at its end less that at its start.
+        covered = np.cumsum(self._standard(detail)) / np.sqrt(np.sum(ends - starts) / self.width)
+        begun = self._standard(np.maximum(onsets.max(1), 0)) * _START_WEIGHT / np.sqrt(len(starts))
+        self._spectra = rfft(np.array([begun - covered, covered], np.float32))
+
+    def _standard(self, values: Floats) -> Floats:
+        return np.pad((values - values.mean()) / max(values.std(), 1e-6), (0, self._size - len(values)))
+
+    def scores(self, scale: float) -> Floats:
+        from scipy.fft import irfft, rfft
+
+        impulses = [np.bincount((times * scale).astype(int), minlength=self._size) for times in self._edges]
+        return np.asarray(irfft((self._spectra * rfft(np.array(impulses, np.float32)).conj()).sum(0), self._size))
+
+
 def _search(starts: Floats, ends: Floats, speech: Floats, rise: Floats, step: float) -> tuple[Alignment, float] | None:
     """The best line on a grid, and the grid's step."""
-    from scipy.fft import irfft, next_fast_len, rfft
-
     # A credit long after the last speech must not make the grid coarse.
     is_near = ends < np.percentile(ends, 90) + len(speech) * step
     origin = starts[0]
-    starts, ends = starts[is_near] - origin, ends[is_near] - origin
-    length = ends.max()
-    pooled = max(round(_FINEST / step), int(max(len(speech), length / step) / _MOST_BINS))
-    width = pooled * step
-    activity, onsets = (np.pad(each, (0, -len(each) % pooled)).reshape(-1, pooled) for each in (speech, rise))
-    size = next_fast_len(len(activity) + int(length * (1 + LARGEST_DRIFT) / width) + 3, real=True)
-    targets = np.array([_detail(activity.mean(1), round(10 / width)), np.maximum(onsets.max(1), 0)], np.float32)
-    targets -= targets.mean(1, keepdims=True)
-    targets /= np.maximum(targets.std(1, keepdims=True), 1e-6)
-    # Coverage is the running sum of starts less ends, so that all three are impulses.
-    covered = -np.cumsum(np.pad(targets[0], (0, size - targets.shape[1]))) / np.sqrt(np.sum(ends - starts) / width)
-    begun = np.pad(targets[1], (0, size - targets.shape[1])) * _START_WEIGHT / np.sqrt(len(starts))
-    spectra = rfft(np.array([covered + begun, -covered], np.float32))
-    count = int(LARGEST_DRIFT * length / (2 * width))
-    scales = 1 + np.arange(-count, count + 1) * 2 * width / length
-    best, lags = np.zeros(len(scales)), np.zeros(len(scales), int)
+    length = ends[is_near].max() - origin
+    correlator = _Correlator(starts[is_near] - origin, ends[is_near] - origin, speech, rise, step)
+    stride = 2 * correlator.width / length
+    count = int(LARGEST_DRIFT / stride)
+    scales = 1 + stride * np.arange(-count, count + 1)
+    best, offsets = np.zeros(len(scales)), np.zeros(len(scales))
     for at, scale in enumerate(scales):
-        bins = [np.bincount((times * scale / width).astype(int), minlength=size) for times in (starts, ends)]
-        scores = irfft((spectra * rfft(np.array(bins, np.float32)).conj()).sum(0), size)
-        lags[at] = scores.argmax()
-        best[at] = scores[lags[at]]
-    offsets = np.where(lags > len(activity), lags - size, lags) * width
+        scores = correlator.scores(scale)
+        best[at], offsets[at] = scores.max(), correlator.offsets[scores.argmax()]
     top = int(best.argmax())
-    # Lines that cross the best one share part of its score.
-    first_gaps, last_gaps = offsets - offsets[top], offsets - offsets[top] + (scales - scales[top]) * length
-    is_far = (first_gaps * last_gaps > 0) & (np.minimum(np.abs(first_gaps), np.abs(last_gaps)) > 2)
-    bins = [np.bincount((times * scales[top] / width).astype(int), minlength=size) for times in (starts, ends)]
-    scores = irfft((spectra * rfft(np.array(bins, np.float32)).conj()).sum(0), size)
-    scores[(lags[top] + np.arange(-round(2 / width), round(2 / width) + 1)) % size] = 0
-    rival = max(scores.max(), best[is_far].max(initial=0))
-    if best[top] < _SURE * rival:
+    # A line that crosses the best one shares part of its score, and is no rival.
+    first_gaps = offsets - offsets[top]
+    last_gaps = first_gaps + (scales - scales[top]) * length
+    is_far = (first_gaps * last_gaps > 0) & (np.minimum(np.abs(first_gaps), np.abs(last_gaps)) > _FAR)
+    same_speed = correlator.scores(scales[top])[np.abs(correlator.offsets - offsets[top]) > _FAR]
+    rival = max(same_speed.max(initial=0), best[is_far].max(initial=0))
+    if best[top] < max(_LEAST_SCORE, _SURE * rival):
         return None
-    return Alignment(float(scales[top]), float(offsets[top] - origin * scales[top])), width
-
-
-def _detail(values: Floats, reach: int) -> Floats:
-    """Without the slow changes, which any file of the same length would match."""
-    from scipy.ndimage import uniform_filter1d
-
-    return np.asarray(values - uniform_filter1d(values, 2 * reach + 1))
+    return Alignment(float(scales[top]), float(offsets[top] - origin * scales[top])), correlator.width
 
 
 def _fit(starts: Floats, onsets: Floats, line: Alignment, width: float) -> Alignment:

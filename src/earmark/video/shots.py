@@ -22,14 +22,14 @@ _POOL = 4  # samples each way that are averaged, so that grain and small movemen
 _FLASH = 3  # frames; a picture that is back within so many was not cut away from
 _NEIGHBOURS = 6  # frames on each side
 _LEAST_CHANGE = 5.0  # mean levels of 255
-_STANDS_OUT = 2.0  # times the change around it
+_OVER_BOTH, _OVER_BUSIER = 2.5, 1.5  # times the change on the two sides, and on the busier one
 _LASTS = 0.5  # of the change, that must remain after a flash's time
 _SLOWEST, _FASTEST = 10, 240  # frames a second; others are slides, or no rate at all
 
 
 def read_picture(path: Path, *, find_cuts: bool = True) -> Picture | None:
     """None if the file has no moving picture; cover art is not one."""
-    with open_media(path) as container:
+    with open_media(path, needs_sound=False) as container:
         stream = _video_stream(container)
         if stream is None:
             return None
@@ -100,17 +100,17 @@ def cut_frames(changes: NDArray[np.float64]) -> list[int]:
     """The first frame of each new shot."""
     if not len(changes):
         return []
-    change = changes[:, 0]
-    around = np.delete(sliding_window_view(np.pad(change, _NEIGHBOURS), 2 * _NEIGHBOURS + 1), _NEIGHBOURS, axis=1)
-    usual = np.sort(around, axis=1)[:, -2]  # the largest may be another cut
-    return [
-        frame
-        for frame in np.flatnonzero((change > _LEAST_CHANGE) & (change > _STANDS_OUT * usual)).tolist()
-        if _lasting_change(changes, frame) > _LASTS * change[frame]
-    ]
+    change, lasting = changes[:, 0], _lasting(changes)
+    sides = sliding_window_view(np.pad(lasting, _NEIGHBOURS), _NEIGHBOURS)
+    usual = np.sort(sides, axis=1)[:, -2]  # the largest may be another cut
+    before, after = usual[: len(change)], usual[_NEIGHBOURS + 1 :]
+    least = np.maximum(_OVER_BOTH * (before + after) / 2, _OVER_BUSIER * np.maximum(before, after))
+    is_cut = (lasting > np.maximum(least, _LEAST_CHANGE)) & (lasting > _LASTS * change)
+    return list(np.flatnonzero(is_cut).tolist())
 
 
-def _lasting_change(changes: NDArray[np.float64], frame: int) -> float:
-    """The least difference between any frame shortly before this one and any shortly after."""
-    after = changes[frame : frame + _FLASH + 1]
-    return float(min(row[ahead:].min() for ahead, row in enumerate(after)))
+def _lasting(changes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each frame, the least difference between any frame shortly before it and any shortly after."""
+    padded = np.pad(changes, ((0, _FLASH), (0, 0)), constant_values=np.inf)
+    spans = [padded[ahead : ahead + len(changes), ahead:].min(1) for ahead in range(_FLASH + 1)]
+    return np.asarray(np.min(spans, axis=0))
