@@ -6,9 +6,15 @@ from functools import cache
 
 import pytest
 from factories import EXAMPLES, MEETING, timed
+from page.firefox import firefox_tab
 
 from earmark.audio.decoding import RATE, open_recording
 from earmark.languages.tokens import split_words
+from earmark.page import render_page
+from earmark.settings.summary import SummarySettings
+from earmark.summary import make_summary
+
+PATIENCE = 120  # seconds, for a busy machine
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +62,7 @@ def _playwright():
     """A process can run only one, though each folder of tests has its own copy of these fixtures."""
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=1000 * PATIENCE)
     return sync_playwright().start()
 
 
@@ -82,8 +88,38 @@ def tab(browser_context):
     """A test fails if a script in it throws, or its security policy blocks anything."""
     faults = []
     with browser_context.new_page() as page:
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield page
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program:
+        pytest.skip("no Firefox on PATH")
+    with firefox_tab(program, tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def any_tab(request):
+    if request.param == "chromium":
+        yield request.getfixturevalue("tab")
+        return
+    tab = request.getfixturevalue("firefox")
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.faults.clear()
+    yield tab
+    tab.goto("about:blank")
+    assert not tab.faults
+
+
+def write_page(folder, transcript, title="Meeting", media=None, sentences=2, **extras):
+    """Returns its address."""
+    summary = make_summary(transcript, SummarySettings(sentences=sentences))
+    page = render_page(transcript, summary, title=title, media=media, **extras)
+    (folder / "page.html").write_text(page, encoding="utf-8")
+    return (folder / "page.html").as_uri()

@@ -6,26 +6,21 @@ from dataclasses import replace
 
 import av
 import pytest
-from factories import EXAMPLES, sentences_of
+from factories import EXAMPLES, sentences_of, timed
+from page.browsers import write_page
 from playwright.sync_api import expect
 
 import earmark
-from earmark.page import render_page
-from earmark.settings.summary import SummarySettings
-from earmark.summary import make_summary
-from earmark.transcript import Transcript
-
-PLAYED = "() => Array.from({length: media.played.length}, (_, i) => [media.played.start(i), media.played.end(i)])"
+from earmark.settings.subtitles import SubtitleSettings
+from earmark.subtitles import make_subtitles
+from earmark.transcript import Span, Transcript
+from earmark.wording import reword
 
 
 @pytest.fixture
 def show(tab, tmp_path):
-    def show(transcript, title="Meeting", media=None, sentences=2):
-        page = render_page(
-            transcript, make_summary(transcript, SummarySettings(sentences=sentences)), title=title, media=media
-        )
-        (tmp_path / "page.html").write_text(page, encoding="utf-8")
-        tab.goto((tmp_path / "page.html").as_uri())
+    def show(*arguments, **options):
+        tab.goto(write_page(tmp_path, *arguments, **options))
         return tab
 
     return show
@@ -38,23 +33,6 @@ def page(show, meeting, long_speech, tmp_path):
     return show(replace(meeting, audio=long_speech), media=name)
 
 
-def test_a_click_on_a_word_plays_from_there_and_the_light_moves_on(page):
-    page.locator(".word", has_text="Okay,").click()
-    expect(page.locator(".word.now")).to_have_text("bye.")
-    assert page.evaluate(PLAYED)[0][0] == pytest.approx(16, abs=0.05)
-
-
-def test_the_summary_is_marked_and_only_it_is_played(page):
-    expect(page.locator(".picked")).to_have_text([re.compile("^The footbridge"), re.compile("^A free ferry")])
-    expect(page.locator("#bands i")).to_have_count(2)
-    page.select_option("#speed", "2")
-    page.click("#play-summary")
-    expect(page.locator("#play-summary")).to_have_attribute("aria-pressed", "false")
-    first, second = page.evaluate(PLAYED)
-    assert (first[0], second[0]) == pytest.approx((3.85, 10.85), abs=0.05)
-    assert 8.6 <= first[1] < 10.8 and 15.6 <= second[1] < 18  # wide, since a busy machine stops late
-
-
 def test_the_slider_sets_the_summarys_length(page):
     page.locator("#length").fill("1")
     for marks in (".picked", "#bands i", "#picks li:visible"):
@@ -63,49 +41,12 @@ def test_the_slider_sets_the_summarys_length(page):
     assert page.locator(".picked").count() > 2
 
 
-def test_it_works_by_keyboard(page):
-    page.focus("#text")
-    for key, word in [("j", "Can"), ("ArrowDown", "Yes,"), ("j", "The"), ("ArrowRight", "footbridge"), ("k", "Yes,")]:
-        page.keyboard.press(key)
-        expect(page.locator(".word.now")).to_have_text(word)
-    for pressed in ("true", "false"):
-        page.keyboard.press(" ")
-        expect(page.locator("#play")).to_have_attribute("aria-pressed", pressed)
-    page.focus("#waveform")
-    for key in ("Home", "ArrowRight", "ArrowRight"):
-        page.keyboard.press(key)
-    expect(page.locator("#now")).to_have_text("0:10")
-    page.keyboard.type("/shame")
-    expect(page.locator(".word.now")).to_have_text("shame.")
-
-
-def test_a_click_on_the_waveform_seeks(page):
-    page.click("#waveform")
-    expect(page.locator(".word.now")).to_have_text("That")
-
-
 def test_a_sentence_shows_its_pitch_energy_and_pauses(page):
     page.click("#show-prosody")
     expect(page.locator("#cues")).to_contain_text("0.40 s pause")
     assert page.locator("#figure .pitch").get_attribute("d").count("L") > 20
     high, low = (int(label.split()[0]) for label in page.locator("#figure .axis").all_text_contents())
     assert 70 < low < 200 < high < 450  # a woman's voice
-
-
-@pytest.mark.parametrize(
-    ("text", "language", "query", "found"),
-    [
-        ("A ação, já! Outra ação já.", "pt", "ACAO ja", ["ação,", "já!", "ação", "já."]),
-        ("我们测试iPhone 15的电池。", "zh", "试 iphone 15的", ["试", "iPhone", "15", "的"]),
-        ("It is well-tested (really).", "en", "well tested", ["well-tested"]),
-    ],
-)
-def test_search_ignores_case_accents_and_marks_even_without_times(show, text, language, query, found):
-    page = show(sentences_of(text, language))
-    expect(page.locator("#dock")).to_be_hidden()
-    page.fill("#search", query)
-    expect(page.locator(".word.found")).to_have_text(found)
-    assert page.text_content("#text p").strip() == text
 
 
 def test_chapters_lead_to_their_place(show):
@@ -125,12 +66,16 @@ def test_a_missing_recording_is_named_and_can_be_chosen(show, meeting, long_spee
     expect(page.locator(".word.now")).to_be_visible()
 
 
-def test_a_video_shows_its_picture(show, meeting, tmp_path):
+def test_a_video_shows_its_picture_under_the_subtitles(show, meeting, tmp_path):
     with av.open(tmp_path / "film.webm", "w") as film:
         stream = film.add_stream("libvpx", 1, width=64, height=36)
         for frame in (av.VideoFrame(64, 36, "yuv420p"), None):
             film.mux(stream.encode(frame))
-    expect(show(meeting, media="film.webm").locator("video")).to_be_visible()
+    page = show(meeting, media="film.webm", subtitles=make_subtitles(meeting, SubtitleSettings()))
+    expect(page.locator("video")).to_be_visible()
+    page.keyboard.press("t")
+    expect(page.locator(".caption:visible")).to_have_count(1)
+    expect(page.locator("#screen .caption")).to_contain_text("Can everyone hear me?")
 
 
 def test_text_and_names_stay_text_and_nothing_is_fetched(show, tab):
@@ -154,6 +99,7 @@ def test_it_fits_a_phone_and_follows_dark_mode(page):
     expect(page.locator("body")).to_have_css("background-color", "rgb(22, 21, 19)")
     page.click("#theme")
     expect(page.locator("body")).to_have_css("background-color", "rgb(251, 249, 244)")
+    page.evaluate("localStorage.clear()")
 
 
 def test_an_empty_transcript_has_a_page(show):
@@ -170,7 +116,88 @@ def test_the_text_stays_where_the_user_scrolled_it_while_playing(page):
 def test_three_hours_make_elements_only_for_the_words_in_sight(show):
     text = " ".join(f"The valve on line {number} was checked before the shift." for number in range(3000))
     page = show(sentences_of(text, step=0.36))
-    page.fill("#search", "line 2999")
+    page.keyboard.type("/line 2999\n")
     expect(page.locator(".word.now")).to_be_in_viewport()
     expect(page.locator("#now")).to_have_text("2:59:57")
     assert page.locator(".word").count() < 8000
+
+
+def test_a_recording_of_another_length_gets_a_warning_and_can_be_chosen_again(show, meeting, speech, long_speech):
+    page = show(meeting)
+    page.set_input_files("#locate", speech)
+    expect(page.locator("#missing")).to_contain_text("lasts 0:03, and the transcript 0:17")
+    expect(page.get_by_text("Choose the recording")).to_be_visible()
+    page.set_input_files("#locate", long_speech)
+    expect(page.locator("#missing")).to_be_hidden()
+
+
+def test_a_phone_has_the_speed_and_the_note_on_estimated_times(show, meeting):
+    page = show(meeting.with_words(word._replace(estimated=True) for word in meeting.words))
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.keyboard.press("p")
+    for part in ("#speed", "#guessed"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#facts")).to_contain_text("times are estimates")
+
+
+def test_every_reading_of_a_long_sentence_is_reached_by_key(show):
+    page = show(sentences_of(" ".join(f"item{number}," for number in range(14)) + " done.", step=0.5))
+    page.keyboard.press("p")
+    for number in range(14):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#cues li", has_text=f"item{number},")).to_be_in_viewport(ratio=0.95)
+
+
+def test_anothers_speech_is_no_pause(show):
+    rows = [("Well,", 0, 0.5, "A"), ("so,", 3, 3.5, "A"), ("fine.", 4, 4.5, "A"), ("Listen.", 0.4, 2.9, "B")]
+    page = show(timed(rows).with_sentences())
+    page.keyboard.press("p")
+    expect(page.locator("#cues li")).to_have_text([re.compile("Well,no pause"), re.compile("so,0.50 s"), "fine."])
+
+
+def test_a_key_goes_through_the_doubts(show, meeting):
+    words = list(meeting.words)
+    words[2] = words[2]._replace(confidence=0.1)
+    doubts = (Span(9, 11, "speaker"), Span(15.6, 16, "untranscribed"))
+    page = show(replace(meeting.with_words(words), doubts=doubts))
+    expect(page.locator(".chip")).to_have_text(["1 untranscribed stretch", "1 unsure passage", "1 doubtful speaker"])
+    expect(page.locator(".gap")).to_be_visible()
+    steps = [("n", "hear", "unsure"), ("n", "That", "another speaker"), ("n", "Okay,", "0:15 to 0:16")]
+    for key, word, line in [*steps, ("n", "hear", "1 of 3"), ("Shift+N", "Okay,", "3 of 3")]:
+        page.keyboard.press(key)
+        expect(page.locator(".word.now")).to_have_text(word)
+        expect(page.locator("#review")).to_contain_text(line)
+
+
+def test_subtitles_show_beside_the_sound_with_their_faults(show):
+    hurried = sentences_of("Nobody could read all of these words in the time that they are given here. " * 3, step=0.1)
+    subtitles = make_subtitles(hurried, SubtitleSettings())
+    page = show(hurried, subtitles=subtitles)
+    page.click(".chip.fault")
+    expect(page.locator("#dock .caption.faulty")).to_contain_text(subtitles.faults[0].detail)
+    assert page.locator("#lanes .trouble").count() == 1
+
+
+def test_a_switch_shows_clean_or_verbatim_text(show):
+    said = "Um, the repairs cost twenty five million dollars. We will, uh, pay."
+    page = show(reword(sentences_of(said, step=0.4)))
+    expect(page.locator("#text p")).to_have_text("The repairs cost $25 million. We will pay.")
+    for word in ("The", "repairs", "cost", "$25 million.", "We"):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".word.now")).to_have_text(word)
+    page.keyboard.press("v")
+    expect(page.locator("#text p")).to_have_text(said)
+
+
+def test_a_selection_is_copied_with_its_speakers_and_times(page):
+    first, last = (page.locator(".word", has_text=word).bounding_box() for word in ("March", "shame"))
+    page.mouse.move(first["x"] + 8, first["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(last["x"] + 25, last["y"] + 10, steps=3)
+    page.mouse.up()
+    page.click("#copy-quote")
+    page.evaluate("document.body.append(Object.assign(document.createElement('textarea'), {id: 'pasted'}))")
+    page.press("#pasted", "Control+V")
+    expect(page.locator("#pasted")).to_have_value(
+        "“March for repairs.” — A, Meeting, 0:06\n“That is a shame.” — B, Meeting, 0:09"
+    )

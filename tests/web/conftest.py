@@ -1,7 +1,12 @@
+import select
+import shutil
 import socket
+import socketserver
+import ssl
+import subprocess
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import pytest
@@ -78,3 +83,42 @@ def start_server(tmp_path):
 @pytest.fixture(scope="session")
 def client_type():
     return Client
+
+
+@pytest.fixture
+def https_proxy(tmp_path):
+    """Puts HTTPS before a port on loopback as a real proxy would, keeping `Host` and adding `X-Forwarded-Proto`."""
+    if not shutil.which("openssl"):
+        pytest.skip("no openssl on PATH")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=localhost".split()
+    subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with (
+                suppress(OSError),
+                tls.wrap_socket(self.request, server_side=True) as outer,
+                socket.create_connection(("127.0.0.1", self.server.inner_port)) as inner,
+            ):
+                while True:
+                    [source, *_] = select.select([outer, inner], [], [])[0]
+                    if not (data := source.recv(1 << 16)):
+                        return
+                    if source is outer:
+                        inner.sendall(data.replace(b" HTTP/1.1\r\n", b" HTTP/1.1\r\nX-Forwarded-Proto: https\r\n", 1))
+                    else:
+                        outer.sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+
+        def before(port):
+            proxy.inner_port = port
+            return f"https://127.0.0.1:{proxy.server_address[1]}"
+
+        yield before
+        proxy.shutdown()

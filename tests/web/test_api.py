@@ -1,11 +1,17 @@
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import unquote
 
+import numpy as np
 import openai
 import pytest
+from factories import sentences_of
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from earmark import pipeline
+from earmark.audio.decoding import open_recording
 from earmark.formats import parse_transcript
 
 WAV_HEADER = 44
@@ -102,6 +108,95 @@ def test_the_openai_client_cannot_choose_a_model(client, speech):
     assert [model.id for model in client.models.list()] == ["whisper-1", "tiny"]
     with pytest.raises(openai.BadRequestError, match="cannot choose a model"):
         client.audio.transcriptions.create(file=speech, model=str(speech.parent))
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The settings of each request, which is answered with a German sentence instead of being recognised."""
+    settings = []
+
+    def punctuate(source, given, **_):
+        settings.append(given)
+        return sentences_of("Guten Abend.", "de", step=0.5).with_recording(open_recording(source))
+
+    monkeypatch.setattr(pipeline, "punctuate", punctuate)
+    return settings
+
+
+def test_the_openai_clients_hints_reach_the_recogniser(client, speech, asked):
+    create = client.audio.transcriptions.create
+    create(file=speech, model="whisper-1", language="auto", prompt="so " * 9000 + "ação")
+    answer = create(file=speech, model="gpt-transcribe", languages=["de"], keywords=["Marlow Bay", "Monro"])
+    first, second = asked
+    assert (first.language, first.recognition.prompt[-7:]) == (None, "so ação")
+    assert (second.language, second.recognition.hotwords, answer.languages[0].code) == ("de", "Marlow Bay, Monro", "de")
+
+
+def test_granularities_need_no_brackets_and_any_language_has_a_name(server, speech, asked):
+    fields = {"response_format": "verbose_json", "timestamp_granularities": "word"}
+    answer = server.post("/v1/audio/transcriptions", files={"file": speech.read_bytes()}, data=fields).json()
+    assert (answer["language"], len(answer["words"])) == ("german", 2)
+
+
+def test_diarized_json_letters_the_speakers(client, cut_speech):
+    answer = client.audio.transcriptions.with_raw_response.create(
+        file=cut_speech(3.5, 28), model="gpt-4o-transcribe-diarize", response_format="diarized_json", language="en"
+    )
+    segments = openai.types.audio.TranscriptionDiarized.model_validate_json(answer.text).segments
+    assert (segments[0].speaker, segments[0].text[:12], segments[-1].speaker) == ("A", "Good evening", "B")
+
+
+def test_the_openai_client_retrieves_the_model(client):
+    assert client.models.retrieve("whisper-1").id == "whisper-1"
+    with pytest.raises(openai.NotFoundError, match="no such model"):
+        client.models.retrieve("large")
+
+
+@pytest.mark.parametrize("format", ["json", "srt"])
+def test_notices_reach_the_openai_client(client, record, format):
+    silence = record(np.zeros(16000), name="silêncio, 1").path
+    answer = client.audio.transcriptions.with_raw_response.create(
+        file=silence, model="whisper-1", response_format=format, language="en"
+    )
+    assert unquote(answer.headers["earmark-notice"]) == "silêncio, 1.wav: no speech found"
+    assert format == "srt" or answer.parse().notices == ["silêncio, 1.wav: no speech found"]
+
+
+@pytest.mark.parametrize("path", ["audio/transcriptions", "punctuate", "jobs"])
+def test_a_second_file_is_refused(server, path):
+    response = server.post(f"/v1/{path}", files=[("file", ("a.txt", "One.")), ("file", ("b.txt", "Two."))])
+    assert (response.status_code, "more than once" in response.text) == (400, True)
+
+
+def test_a_plain_form_is_read_as_utf_8(server):
+    def post(body):
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return server.post("/v1/punctuate", content=body, headers=headers)
+
+    assert post("format=txt&text=A ação come%C3%A7a já.".encode()).text.strip() == "A ação começa já."
+    assert "not in UTF-8" in post("text=A ação.".encode("cp1252")).text
+
+
+def test_slow_work_does_not_hold_the_text_lane(server, monkeypatch):
+    monkeypatch.setattr("earmark.web.work.TURN_SECONDS", 0.05)
+    release = threading.Event()
+    slow = [server.services.queue.submit("text", lambda: release.wait(60)) for _ in range(3)]
+    assert server.post("/v1/punctuate", data={"text": "Hello there."}).is_success
+    assert not any(task.future.done() for task in slow)
+    release.set()
+
+
+def test_a_kept_stream_is_a_job_even_if_its_client_vanishes(start_server, speech):
+    server = start_server()
+    with connect(server.socket_address("?language=en&keep=true"), proxy=None) as socket:
+        job = json.loads(socket.recv())["job"]
+        socket.send(speech.read_bytes()[WAV_HEADER:])
+    assert server.wait_for(job)["duration"] == pytest.approx(3.8, abs=0.1)
+    assert "welcome to the news" in server.get(f"/v1/jobs/{job}/files/txt").text
+    with connect(server.socket_address("?keep=true"), proxy=None) as silent:
+        silent.send("end")
+        list(silent)
+    assert [listed["id"] for listed in server.get("/v1/jobs").json()] == [job]
 
 
 def test_live_sound_comes_back_as_cues_that_make_a_file(server, speech):

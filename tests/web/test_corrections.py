@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -7,12 +8,31 @@ from hypothesis import strategies as st
 
 from earmark.errors import InputError
 from earmark.formats import parse_transcript, render_transcript
-from earmark.transcript import Transcript, Word, join_words
-from earmark.web.corrections import rename, rewrite
+from earmark.page.doubts import doubts_of
+from earmark.page.outline import Outline
+from earmark.transcript import Span, Transcript, Word, join_words
+from earmark.web import corrections
+from earmark.web.corrections import Draft
+from earmark.web.corrections.words import Edit, Wording, rename
+from earmark.wording import reword
+from earmark.words.shown import as_shown
 
 GATE = timed(
     [("Lock", 0.0, 0.4, "A"), ("the", 0.4, 0.6, "A"), ("gait.", 1.0, 1.6, "A"), ("Done.", 3.0, 3.5, "B")]
 ).with_sentences()
+
+
+CLEAN, VERBATIM = Wording(True, reword), Wording(False, reword)
+COST = reword(sentences_of("Um, the repairs cost twenty five million dollars. We will, uh, pay.", step=0.4))
+
+
+def draft_of(transcript, *picks, chapters=()):
+    return Draft(transcript, Outline(picks, len(picks), chapters))
+
+
+def rewrite(transcript, first, stop, text, speaker=None, wording=Wording(), **options):  # noqa: B008
+    draft, _ = corrections.change_words(draft_of(transcript), Edit(first, stop, text, speaker), wording, **options)
+    return draft.transcript
 
 
 def rows(transcript):
@@ -78,9 +98,84 @@ def test_chinese_gains_no_spaces_and_keeps_its_times():
     assert rows(corrected)[-2:] == [("走。", 0.4, 0.7), ("好。", 1.0, 1.2)]
 
 
-def test_words_that_a_person_kept_are_no_longer_suspect():
-    doubted = GATE.with_words(word._replace(suspect=True) for word in GATE.words)
-    assert [word.suspect for word in rewrite(doubted, 3, 4, "Done.").words] == [True, True, True, False]
+def test_flagged_words_stay_so_until_they_are_retyped_or_confirmed():
+    doubted = GATE.with_words(word._replace(suspect=True, confidence=0.1) for word in GATE.words)
+
+    def flags(*edit, **options):
+        return [word.suspect for word in rewrite(doubted, *edit, **options).words]
+
+    assert rewrite(doubted, 0, 3, " Lock  the gait.") == doubted
+    assert flags(0, 3, "Lock, the gait!", "Ana") == [True, True, True, True]
+    assert flags(0, 3, "Lock the gate.") == [True, True, False, True]
+    assert flags(0, 3, "Now lock the gait.") == [False, True, True, True, True]
+    assert flags(0, 3, "Lock the gait.", confirm=True) == [False, False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("The repairs cost $25 million.", "Um, the repairs cost twenty five million dollars."),
+        ("The works cost $25 million?", "Um, the works cost twenty five million dollars?"),
+        ("The repairs cost $26 million.", "Um, the repairs cost $26 million."),
+        ("The repairs cost $25 million in all.", "Um, the repairs cost twenty five million dollars in all."),
+    ],
+)
+def test_a_change_to_the_clean_text_keeps_the_rest_of_the_verbatim(typed, said):
+    after = rewrite(COST, 0, 8, typed, wording=CLEAN)
+    assert (sentences(as_shown(after)), sentences(after)[0]) == ([typed, "We will pay."], said)
+
+
+def test_the_clean_text_follows_a_change_to_the_verbatim():
+    assert as_shown(rewrite(COST, 5, 6, "six", wording=VERBATIM)).text.startswith("The repairs cost $26 million.")
+    assert as_shown(rewrite(COST, 0, 1, "Now", wording=VERBATIM)).text.startswith("Now the repairs")
+
+
+@pytest.mark.parametrize(
+    ("text", "find", "replacement", "wanted"),
+    [
+        ("Monroe met monroe's son in Monroeville.", "Monroe", "Monro", "Monro met Monro's son in Monroeville."),
+        ("Color is a color. Don't, Don.", "color", "colour", "Colour is a colour. Don't, Don."),
+        ("Don't ask Don. It is 3.5 or 3.", "don", r"\1", r"Don't ask \1. It is 3.5 or 3."),
+        ("It is 3.5 or 3.", "3", "4", "It is 3.5 or 4."),
+        ("We met Mon Row. So did they.", "mon  row", "Monro", "We met Monro. So did they."),
+        ("我们用pison写了它。他们也是。", "pison", "Python", "我们用Python写了它。他们也是。"),
+        ("小汪来了。我见小汪。", "小汪", "小王", "小王来了。我见小王。"),
+    ],
+)
+def test_replacing_takes_whole_words(text, find, replacement, wanted):
+    draft, _ = corrections.replace_everywhere(draft_of(sentences_of(text, step=0.3)), find, replacement, CLEAN)
+    assert draft.transcript.text == wanted
+
+
+@pytest.mark.parametrize(
+    ("edit", "picked", "second_chapter"),
+    [
+        (Edit(2, 4, "It poured."), ["It poured.", "The end."], "We ran."),
+        (Edit(0, 2, "We all left. Then."), ["It rained.", "The end."], "We ran."),
+        (Edit(2, 4, "It rained. It blew."), ["It rained. It blew.", "The end."], "We ran."),
+        (Edit(0, 2, "We left,"), ["We left, It rained.", "The end."], "We ran."),
+        (Edit(2, 4, ""), ["The end."], "We ran."),
+        (Edit(4, 6, ""), ["It rained.", "The end."], "The end."),
+    ],
+)
+def test_the_summary_and_the_chapters_follow_their_sentences(edit, picked, second_chapter):
+    before = draft_of(
+        sentences_of("We left. It rained. We ran. The end."), (2, 4), (6, 8), chapters=((0, "a"), (4, "b"))
+    )
+    (transcript, outline), _ = corrections.change_words(before, edit, Wording())
+    assert [join_words(transcript.words[first:stop]) for first, stop in outline.chosen] == picked
+    assert join_words(transcript.words[outline.chapters[1][0] :]).startswith(second_chapter)
+
+
+def test_doubts_are_settled_one_by_one():
+    doubts = (Span(0.0, 0.6, "unsure"), Span(1.8, 2.8, "untranscribed"), Span(3.0, 3.5, "speaker"))
+    draft = draft_of(replace(GATE, doubts=doubts), (3, 4))
+    for text, left in (("", ["untranscribed", "speaker"]), ("Is it shut?", ["speaker"]), ("", [])):
+        draft, _ = corrections.settle_doubt(draft, 0, text, "A")
+        assert [doubt.kind for doubt in doubts_of(draft.transcript)] == left
+    assert sentences(draft.transcript) == ["Lock the gait.", "Is it shut?", "Done."]
+    assert (draft.transcript.words[3].start, draft.transcript.words[5].end) == (1.8, 2.8)
+    assert (draft.transcript.doubts, draft.outline.chosen) == ((), ((6, 7),))
 
 
 @pytest.mark.parametrize(("first", "stop", "text"), [(-1, 2, "a"), (2, 2, "a"), (0, 5, "a"), (0, 1, "a " * 2001)])
@@ -108,3 +203,14 @@ def test_any_correction_leaves_a_sound_transcript(data, typed):
     assert all(a.start < a.end <= b.start for a, b in pairwise(after.words))
     assert [i for s in after.segments for i in range(s.first, s.stop)] == list(range(len(after.words)))
     assert parse_transcript(render_transcript(after, "json").encode(), "it").words == after.words
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.data(), st.lists(st.sampled_from("The repairs cost $25 million. million, We will pay. um new".split())))
+def test_the_clean_text_is_always_what_was_typed(data, typed):
+    first, stop = data.draw(st.sampled_from([(0, 8), (8, 12), (0, 12)]))
+    before, after = (as_shown(Transcript(words)).text.split() for words in (COST.words[:first], COST.words[stop:]))
+    corrected = rewrite(COST, first, stop, " ".join(typed), wording=CLEAN)
+    assert as_shown(corrected).text.split() == before + typed + after
+    assert all(a.start <= a.end <= b.start for a, b in pairwise(corrected.words))
+    assert parse_transcript(render_transcript(corrected, "json").encode(), "it").words == corrected.words

@@ -1,18 +1,36 @@
+import io
 import json
+import os
 import re
+import shutil
 import socket
 import subprocess
+import threading
 import time
+import zipfile
 from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
 
+import av
 import pytest
-from factories import COMMAND, earmark_command
+from factories import COMMAND, EXAMPLES, ROOT, earmark_command, sentences_of
 
 from earmark import progress
 from earmark.errors import OptionError
+from earmark.formats import parse_transcript, render_transcript
+from earmark.recognition import load_recognizer
+from earmark.recognition.journal import Journal
 from earmark.web.downloads import DOWNLOADS
 from earmark.web.store import Store
 
+STORED = ROOT / "tests" / "stored"
+INVENTED = {
+    "segments": [
+        {"start": 0, "end": 3, "text": " The kettle is on.", "no_speech_prob": 0.02},
+        {"start": 30, "end": 33, "text": " Thanks for watching!", "no_speech_prob": 0.93},
+    ]
+}
 FOOTBRIDGE = {"first": 6, "stop": 14, "text": "The footbridge will close in April for repairs."}
 
 
@@ -24,6 +42,22 @@ def text_of(server, job):
     return server.get(f"/v1/jobs/{job}/files/txt").text
 
 
+def document_text(docx):
+    return zipfile.ZipFile(io.BytesIO(docx)).read("word/document.xml").decode()
+
+
+def summary_on_page(page):
+    view = json.loads(re.search('id="data">(.*?)</script>', page)[1])
+    words = list(view["said"])
+    for first, stop, text in view["wordings"]["clean"]:
+        words[first:stop] = [text] + [""] * (stop - first - 1)
+    return ["".join(words[first:stop]).strip() for first, stop in sorted(view["picks"][: view["picked"]])]
+
+
+def files_with(word, folder):
+    return [path for path in folder.rglob("*") if path.is_file() and word.encode() in path.read_bytes()]
+
+
 def test_every_download_has_the_corrections(server, meeting_json, long_speech):
     job = server.finish_job(
         "meeting.json", meeting_json, audio=("meeting.wav", long_speech.read_bytes()), sentences="2"
@@ -32,10 +66,150 @@ def test_every_download_has_the_corrections(server, meeting_json, long_speech):
     assert change(server, job, "speakers", 1, names={"A": "Ana"}).json()["corrected"]
     files = {ending: server.get(f"/v1/jobs/{job}/files/{ending}").raise_for_status() for ending in DOWNLOADS}
     assert len(files.pop("digest.mp3").content) > 10_000
+    assert "April" in document_text(files.pop("docx").content)
+    for ending in ("stl", "scc"):
+        assert "April" in parse_transcript(files.pop(ending).content, f"meeting.{ending}").text
     for ending, file in files.items():
         assert "March" not in file.text and str(server.services.settings.data_dir) not in file.text
-        assert "April" in file.text or ending.startswith("chapters")
-    assert all("Ana" in files[ending].text for ending in ("txt", "json", "vtt", "summary.md", "html"))
+        assert "April" in file.text or ending.startswith(("chapters", "rttm"))
+    assert all("Ana" in files[ending].text for ending in ("txt", "json", "csv", "rttm", "vtt", "summary.md", "html"))
+
+
+def test_every_download_has_the_editors_summary(server):
+    audio = ("bulletin.opus", (EXAMPLES / "bulletin.opus").read_bytes())
+    job = server.finish_job("bulletin.json", (EXAMPLES / "bulletin.json").read_bytes(), audio=audio)
+
+    def get(ending):
+        return server.get(f"/v1/jobs/{job}/files/{ending}").raise_for_status()
+
+    server.patch(f"/v1/jobs/{job}", json={"sentences": 7}).raise_for_status()
+    seven = summary_on_page(server.get(f"/jobs/{job}").text)
+    assert (len(seven), seven[0].startswith("Good evening")) == (7, False)
+    view = server.get(f"/jobs/{job}/view").json()
+    change(server, job, "summary", 0, word=min(view["picks"][:7])[0], picked=False).raise_for_status()
+    change(server, job, "summary", 1, word=0, picked=True).raise_for_status()
+    change(server, job, "chapters", 2, number=0, title="Our bridge").raise_for_status()
+    change(server, job, "words", 3, first=1, stop=2, text="morning,").raise_for_status()
+    wanted = ["Good morning, and welcome to the news from Marlow Bay.", *seven[1:]]
+    assert summary_on_page(server.get(f"/jobs/{job}").text) == summary_on_page(get("html").text) == wanted
+    assert get("summary.txt").text.splitlines() == wanted
+    assert re.findall(r"(?m)^- .*?\*\* (.*)", get("summary.md").text) == wanted
+    sentences = get("summary.json").json()["sentences"]
+    with av.open(io.BytesIO(get("digest.mp3").content)) as digest:
+        assert 0 < digest.duration / 1e6 - sum(s["end"] - s["start"] for s in sentences) < 7 * 0.7
+    assert all("Our bridge" in get(ending).text for ending in ("summary.md", "chapters.txt", "chapters.vtt", "html"))
+    assert "Our bridge" in document_text(get("docx").content)
+
+
+def test_downloads_follow_the_wording(server):
+    job = server.finish_job(
+        "talk.ctm", render_transcript(sentences_of("um it cost twenty five dollars", step=0.4), "ctm")
+    )
+    for verbatim, wanted in ((False, "$25"), (True, "twenty five dollars")):
+        server.patch(f"/v1/jobs/{job}", json={"verbatim": verbatim}).raise_for_status()
+        assert all(wanted in server.get(f"/v1/jobs/{job}/files/{ending}").text for ending in ("txt", "srt", "csv"))
+
+
+def test_a_clip_has_its_words_sound(server, meeting_json, long_speech):
+    job = server.finish_job("a.json", meeting_json, audio=("a.wav", long_speech.read_bytes()))
+    with av.open(io.BytesIO(server.get(f"/v1/jobs/{job}/clip", params={"first": 6, "stop": 14}).content)) as clip:
+        assert clip.duration / 1e6 == pytest.approx(4.9, abs=0.4)
+    assert server.get(f"/v1/jobs/{job}/clip", params={"first": 6, "stop": 99}).status_code == 400
+
+
+def test_saving_flagged_words_unchanged_changes_nothing(server):
+    job = server.finish_job("talk.json", json.dumps(INVENTED))
+    assert change(server, job, "words", 0, first=4, stop=7, text="Thanks for watching!").json()["revision"] == 0
+    assert "watching" not in server.get(f"/v1/jobs/{job}/files/srt").text
+    assert [why for *_, why in server.get(f"/jobs/{job}/subtitles").json()["leftOut"]] == ["suspect"]
+    change(server, job, "doubts", 0, number=0).raise_for_status()
+    assert "watching" in server.get(f"/v1/jobs/{job}/files/srt").text
+
+
+def test_each_undo_takes_back_one_correction_and_redo_restores_it(server, monkeypatch):
+    monkeypatch.setattr("earmark.web.corrections.history.UNDO_DEPTH", 3)
+    job, revisions = server.finish_job("a.txt", "Take 0 now."), count()
+
+    def step(action, **fields):
+        change(server, job, action, next(revisions), **fields).raise_for_status()
+        return text_of(server, job).split()[1]
+
+    assert [step("words", first=1, stop=2, text=number) for number in "12345"] == list("12345")
+    assert [step("undo") for _ in range(3)] == list("432")
+    status = server.get(f"/v1/jobs/{job}").json()
+    assert (status["undo"], status["last_change"]) == (None, "took back: changed “2” to “3”")
+    assert [step(action) for action in ("redo", "redo", "revert", "undo")] == list("3404")
+
+
+def test_a_replacement_is_one_step_and_its_glossary_entry_serves_later_jobs(start_server):
+    server, text = start_server(), "Monroe came. We thanked Monroe."
+    earlier, job = (server.finish_job("a.txt", text) for _ in range(2))
+    change(server, job, "replace", 0, find="monroe", replacement="Monro", glossary=True).raise_for_status()
+    assert text_of(server, job).strip() == "Monro came. We thanked Monro."
+    change(server, job, "undo", 1)
+    assert text_of(server, job).strip() == text_of(server, earlier).strip() == text
+    later = server.finish_job("b.txt", "Where is Monroe now?")
+    server.patch(f"/v1/jobs/{later}", json={"verbatim": True})
+    assert text_of(server, later).strip() == "Where is Monro now?"
+    assert server.put("/v1/glossary", json={"text": "Oslo", "before": ""}).status_code == 409
+
+
+def test_all_jobs_are_searched_as_corrected(start_server, meeting_json, tmp_path):
+    server = start_server()
+    job, other = server.finish_job("meeting.json", meeting_json), server.finish_job("notes.txt", "March was zeugmatic.")
+
+    def found(query):
+        return {(hit["name"], hit["start"]) for hit in server.get("/v1/search", params={"q": query}).json()}
+
+    assert found("march") == {("meeting.json", 4), ("notes.txt", None)}
+    change(server, job, "words", 0, **FOOTBRIDGE)
+    assert (found("march"), found("april")) == ({("notes.txt", None)}, {("meeting.json", 4)})
+    server.delete(f"/v1/jobs/{other}")
+    assert not files_with("zeugmatic", tmp_path)
+    assert found("march") == set()
+
+
+def test_a_job_deleted_in_mid_recognition_leaves_no_words(start_server, tmp_path, monkeypatch):
+    written, deleted = threading.Event(), threading.Event()
+
+    def add_and_wait(*arguments, add=Journal.add):
+        add(*arguments)
+        written.set()
+        deleted.wait(60)
+        add(*arguments)
+
+    monkeypatch.setattr(Journal, "add", add_and_wait)
+    monkeypatch.setattr(load_recognizer("tiny"), "batch", 1)  # so that two minutes make several
+    server = start_server()
+    job = server.add_job("bulletin.opus", (EXAMPLES / "bulletin.opus").read_bytes(), language="en")
+    assert written.wait(60) and files_with("evening", tmp_path)
+    task = server.services.jobs.tasks[job]
+    server.delete(f"/v1/jobs/{job}")
+    deleted.set()
+    task.future.exception(60)
+    assert not files_with("evening", tmp_path) and not list(Path(os.environ["EARMARK_CACHE"]).rglob("*.jsonl"))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_jobs_open_whole(start_server, tmp_path, version):
+    shutil.copytree(STORED / f"server-{version}", tmp_path / "data")
+    server = start_server()
+    [job] = server.get("/v1/jobs").json()
+    view = server.get(f"/jobs/{job['id']}/view").json()
+    assert all(server.get(f"/v1/jobs/{job['id']}/files/{each['ending']}").is_success for each in view["downloads"])
+    if version == 2:
+        assert server.get(f"/v1/jobs/{job['id']}/files/summary.txt").text == "The ferry is late.\n"
+        assert change(server, job["id"], "redo", job["revision"]).json()["last_change"].endswith("“late.” to “early.”")
+    assert change(server, job["id"], "revert", job["revision"] + (version == 2)).is_success
+    assert "Good evening." in text_of(server, job["id"])
+
+
+def test_an_undo_cannot_cross_the_gap_in_a_format_1_history(tmp_path):
+    shutil.copytree(STORED / "server-1", tmp_path, dirs_exist_ok=True)
+    [path] = tmp_path.rglob("job.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"revision": 60, "versions": [0, *range(10, 61)]}))
+    [job] = Store(tmp_path).jobs.values()
+    assert (job.versions[0], 0 in job.kept_versions) == (10, True)
 
 
 def test_a_mark_that_was_taken_out_stays_out(server, meeting_json):
@@ -68,8 +242,7 @@ def test_a_failure_names_the_clients_file(server):
 
 
 def test_the_stages_notices_reach_the_job(server):
-    invented = {"segments": [{"start": 30, "end": 59, "text": " Thanks for watching!", "no_speech_prob": 0.93}]}
-    status = server.wait_for(server.add_job("talk.json", json.dumps(invented)))
+    status = server.wait_for(server.add_job("talk.json", json.dumps(INVENTED)))
     assert status["notices"][0].startswith("talk.json: 3 words")
 
 
@@ -78,7 +251,9 @@ def test_a_recording_can_be_read_in_ranges(server, meeting_json, long_speech):
     assert server.get(f"/v1/jobs/{job}/media", headers={"Range": "bytes=8-11"}).content == b"WAVE"
 
 
-def test_a_job_that_was_waiting_is_done_after_a_restart_and_a_deleted_one_is_gone(start_server, tmp_path):
+def test_a_job_that_was_waiting_is_done_after_a_restart_and_a_deleted_one_is_gone(start_server, tmp_path, monkeypatch):
+    monkeypatch.setattr("earmark.web.work.TURN_SECONDS", 600)
+
     def busy_until_stopped():
         while True:
             progress.report("Thinking", 0, 1)
@@ -96,7 +271,7 @@ def test_a_job_that_was_waiting_is_done_after_a_restart_and_a_deleted_one_is_gon
 
 
 def test_newer_and_damaged_jobs_are_left_alone_with_a_notice(tmp_path, caplog):
-    for name, content in (("a" * 16, '{"earmark": 2}'), ("b" * 16, "{")):
+    for name, content in (("a" * 16, '{"earmark": 99}'), ("b" * 16, "{")):
         (tmp_path / "jobs" / name).mkdir(parents=True)
         (tmp_path / "jobs" / name / "job.json").write_text(content)
     assert Store(tmp_path).jobs == {}

@@ -3,20 +3,30 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from earmark.page.document import ASSETS, render_document
+from earmark.page.outline import Outline
 from earmark.page.signals import recording_signals
-from earmark.page.view import make_view
+from earmark.page.view import make_view, subtitles_view
 from earmark.summary import Summary
 from earmark.transcript import Transcript
 
-READER_STYLES = (ASSETS / "reader.css", ASSETS / "text.css", ASSETS / "dock.css")
+if TYPE_CHECKING:
+    from earmark.subtitles import Subtitles
+
+READER_STYLES = tuple(ASSETS / name for name in ("reader.css", "text.css", "dock.css", "review.css"))
 
 
 def render_page(
-    transcript: Transcript, summary: Summary, *, title: str, media: str | None, signals: Mapping[str, Any] | None = None
+    transcript: Transcript,
+    summary: Summary | Outline,
+    *,
+    title: str,
+    media: str | None,
+    signals: Mapping[str, Any] | None = None,
+    subtitles: "Subtitles | None" = None,
 ) -> str:
     """`media` is the recording's path, relative to where the page will be saved.
 
@@ -26,7 +36,10 @@ def render_page(
         from earmark.audio.decoding import recording_of
 
         signals = recording_signals(recording_of(transcript))
-    view = make_view(transcript, summary, signals or {}) | {"title": title}
+    outline = summary if isinstance(summary, Outline) else Outline.of(summary)
+    view = make_view(transcript, outline, signals or {}) | {"title": title}
+    if subtitles and transcript.timed:
+        view["subtitles"] = subtitles_view(subtitles)
     if media:
         view |= {"media": _address(Path(media)), "mediaName": Path(media).name}
     return render_document(

@@ -7,10 +7,11 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
 
+from earmark.web.corrections.history import History
 from earmark.web.guards import Guards
 from earmark.web.jobs import Jobs
 from earmark.web.refusals import Refusal, explain_errors
-from earmark.web.routes import jobs, live, openai, pages, stages
+from earmark.web.routes import corrections, jobs, library, live, openai, pages, stages
 from earmark.web.services import Services
 from earmark.web.settings import ServerSettings
 from earmark.web.work import WorkQueue
@@ -38,10 +39,11 @@ def create_app(settings: ServerSettings) -> FastAPI:
         docs_url=None,  # these two load their scripts from another site
         redoc_url=None,
     )
-    app.state.services = Services(settings, queue, all_jobs)
+    app.state.services = Services(settings, queue, all_jobs, History(all_jobs))
     app.add_middleware(Guards, settings=settings)
     explain_errors(app)
     uploads = (stages.router, openai.uploads, jobs.uploads)
-    for router in (*uploads, openai.router, jobs.router, live.router, pages.router):
+    others = (openai.router, jobs.router, corrections.router, library.router, live.router, pages.router)
+    for router in (*uploads, *others):
         app.include_router(router)
     return app

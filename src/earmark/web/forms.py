@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from earmark.settings import PUNCTUATE, RUN, SUBTITLE, SUMMARIZE, Groups
 from earmark.settings.declaration import Option, options_of
 from earmark.settings.inputs import LanguageSettings
-from earmark.settings.subtitles import SubtitleSettings
+from earmark.settings.subtitles import LimitSettings
+from earmark.settings.wording import WordingSettings
 
 LONGEST_TEXT = 4000  # characters of an option; the declarations hold short ones, such as a language, to less
 _NOT_OPTIONS = {"file", "audio", "text", "format"}
@@ -54,7 +55,7 @@ else:
     SubtitleOptions = _public_options("SubtitleOptions", SUBTITLE)
     SummarizeOptions = _public_options("SummarizeOptions", SUMMARIZE)
     JobOptions = _public_options("JobOptions", RUN, without={"units"})  # a job's summary is of its sentences
-    CueOptions = _public_options("CueOptions", (LanguageSettings, SubtitleSettings))
+    CueOptions = _public_options("CueOptions", (LanguageSettings, WordingSettings, LimitSettings))
 
 
 class JobForm(JobOptions):
@@ -69,11 +70,11 @@ class SourceForm(PunctuateOptions):
 
 
 class PunctuateForm(SourceForm):
-    format: Literal["txt", "json", "md", "ctm", "textgrid"] = "json"
+    format: Literal["txt", "json", "md", "ctm", "textgrid", "csv", "rttm", "docx"] = "json"
 
 
 class SubtitleForm(SourceForm, SubtitleOptions):
-    format: Literal["srt", "vtt", "ass", "ttml"] = "srt"
+    format: Literal["srt", "vtt", "ass", "ttml", "ebu-tt-d", "imsc", "stl", "scc"] = "srt"
 
 
 class SummarizeForm(SourceForm, SummarizeOptions):

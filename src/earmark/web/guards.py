@@ -55,10 +55,12 @@ class Guards:
         name = found[1] or found[2] if found else ""
         # A site can point a name of its own at this machine, but not an address.
         if not (is_loopback(name) or name in self.names or (self.settings.token and is_address(name))):
-            return refusal(403, f"this server does not answer to the Host {host!r}: see earmark serve --allow-host")
+            return refusal(
+                request, 403, f"this server does not answer to the Host {host!r}: see earmark serve --allow-host"
+            )
         origin = request.headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return refusal(403, f"pages of another Origin, {origin!r}, may not use this server")
+            return refusal(request, 403, f"pages of another Origin, {origin!r}, may not use this server")
         return None
 
     def _check_token(self, request: HTTPConnection) -> Response | None:
@@ -78,7 +80,7 @@ class Guards:
             if (scheme.lower() == "bearer" and right(given.strip())) or right(request.cookies.get(_COOKIE, "")):
                 return None
         cure = "send 'Authorization: Bearer TOKEN', or open /?token=TOKEN in a browser"
-        return refusal(401, f"this server needs its token: {cure}", {"WWW-Authenticate": "Bearer"})
+        return refusal(request, 401, f"this server needs its token: {cure}", {"WWW-Authenticate": "Bearer"})
 
     def _limit(self, request: HTTPConnection) -> tuple[float, str]:
         """The most bytes that the body may have, and what to say past them."""
@@ -90,7 +92,7 @@ class Guards:
     def _check_size(self, request: HTTPConnection) -> Response | None:
         most, message = self._limit(request)
         length = request.headers.get("content-length", "")
-        return refusal(413, message) if length.isdecimal() and float(length) > most else None
+        return refusal(request, 413, message) if length.isdecimal() and float(length) > most else None
 
     def _limited(self, request: HTTPConnection, receive: Receive) -> Receive:
         """A body sent in chunks declares no length, so it is counted as it comes."""

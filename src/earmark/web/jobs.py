@@ -1,30 +1,30 @@
-"""A job's life: queued, run through the pipeline, corrected, deleted."""
+"""A job's life: queued, run through the pipeline, deleted."""
 
 import logging
+import shutil
 import threading
-from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 from fastapi import HTTPException, UploadFile
 
 from earmark import formats, pipeline, progress
 from earmark.audio.decoding import recording_of
 from earmark.errors import EarmarkError, InputError
+from earmark.page.outline import Outline
 from earmark.page.signals import recording_signals, word_signals
+from earmark.recognition import journal
 from earmark.settings import Settings
-from earmark.transcript import Transcript
-from earmark.web.forms import JobForm, JobOptions
+from earmark.web.forms import JobForm
+from earmark.web.notices import gathering_notices
 from earmark.web.refusals import UNEXPECTED, client_line
 from earmark.web.settings import ServerSettings
-from earmark.web.store import Job, Store, Upload
+from earmark.web.store import ORIGINAL, Job, Store, Upload
 from earmark.web.uploads import keep, shown_name, source_of, with_shown_names
-from earmark.web.work import Lane, Task, WorkQueue
+from earmark.web.work import Task, WorkQueue, lane_of_transcript
 
-UNDO_DEPTH = 50
 _MOST_STARTS = 3  # a file that kills the server must not do so at every restart
-_MOST_NOTICES = 10
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +33,10 @@ class Jobs:
     def __init__(self, settings: ServerSettings, queue: WorkQueue) -> None:
         self.store = Store(settings.data_folder)
         self.tasks: dict[str, Task] = {}
+        self.lock = threading.RLock()  # held to change a job, or to read its files
         self._models = settings.models
         self._queue = queue
         self._settings: dict[str, Settings] = {}
-        self._lock = threading.RLock()
 
     def resume(self) -> None:
         """Queue again what the last server left unfinished."""
@@ -44,7 +44,7 @@ class Jobs:
             if job.state == "waiting" and job.starts >= _MOST_STARTS:
                 self.store.put(job.changed(state="failed", error="the server died each time that it worked on this"))
             elif job.state == "waiting":
-                self._submit(job, admitted=True)
+                self.submit(job, admitted=True)
 
     def create(self, form: JobForm) -> Job:
         job_id = self.store.new_id()
@@ -54,28 +54,35 @@ class Jobs:
             return Upload(name=name, file=keep(upload.file, name, self.store.root / job_id / stem).name)
 
         try:
-            job = Job(id=job_id, source=kept(form.file, "source"), options=JobOptions(**form.options()))
+            job = Job.new(job_id, kept(form.file, "source"), form.options())
             if formats.is_media(self.store.path_of(job, job.source)):
                 if form.audio:
                     raise InputError(f"{job.source.name} is a recording: audio goes only with a transcript")
                 job = job.changed(recording=job.source)
             elif form.audio:
                 job = job.changed(recording=kept(form.audio, "recording"))
+            self.take_glossary(job)
             self.settings_of(job)  # a bad option is refused now, not when the job's turn comes
-            with self._lock:
-                self._submit(self.store.put(job))
+            with self.lock:
+                self.submit(self.store.put(job))
         except BaseException:
+            self._settings.pop(job_id, None)
             self.store.remove(job_id)
             raise
         return job
 
     def delete(self, job_id: str) -> None:
-        with self._lock:
+        with self.lock:
             job = self.store.get(job_id)
             if task := self.tasks.pop(job.id, None):
                 task.cancel()
             self._settings.pop(job.id, None)
             self.store.remove(job.id)
+
+    def take_glossary(self, job: Job) -> None:
+        """A job keeps the glossary that it began with."""
+        if self.store.glossary.exists():
+            shutil.copy(self.store.glossary, self._glossary_path(job))
 
     def settings_of(self, job: Job) -> Settings:
         if job.id not in self._settings:
@@ -84,6 +91,8 @@ class Jobs:
                 options.pop("speakers", None)  # the page sends one choice with all the files of a drop
             elif job.recording != job.source:
                 options["audio"] = self.store.path_of(job, job.recording)
+            if self._glossary_path(job).exists():
+                options["glossary"] = self._glossary_path(job)
             self._settings[job.id] = Settings.of(options)
         return self._settings[job.id]
 
@@ -95,39 +104,19 @@ class Jobs:
             raise HTTPException(409, "the transcript was changed elsewhere since it was loaded here: reload it")
         return job
 
-    def current(self, job_id: str) -> tuple[Job, Transcript]:
-        with self._lock:
-            job = self.finished(job_id)
-            return job, self.store.transcript(job)
-
-    def correct(self, job_id: str, revision: int, change: Callable[[Transcript], Transcript]) -> Job:
-        with self._lock:
-            job = self.finished(job_id, revision)
-            transcript = change(self.store.transcript(job))
-            versions = (job.versions[0], *job.versions[1:][-UNDO_DEPTH:], revision + 1)  # the first always stays
-            job = job.changed(revision=revision + 1, versions=versions, words=len(transcript.words))
-            self.store.write_transcript(job, transcript)
-            return self.store.put(job)
-
-    def undo(self, job_id: str, revision: int) -> Job:
-        with self._lock:
-            job = self.finished(job_id, revision)
-            if not job.undoable:
-                raise HTTPException(409, "there is no correction to undo")
-            job = job.changed(revision=revision + 1, versions=job.versions[:-1])
-            return self.store.put(job.changed(words=len(self.store.transcript(job).words)))
-
-    def _submit(self, job: Job, admitted: bool = False) -> None:
-        lane: Lane = "jobs" if job.recording else "text"
+    def submit(self, job: Job, admitted: bool = False) -> None:
+        lane = "jobs" if job.recording else lane_of_transcript(self.store.path_of(job, job.source))
         self.tasks[job.id] = self._queue.submit(lane, partial(self._run, job), admitted=admitted)
+
+    def _glossary_path(self, job: Job) -> Path:
+        return self.store.folder_of(job) / "glossary.txt"
 
     def _run(self, job: Job) -> None:
         names = {self.store.path_of(job, upload): upload.name for upload in (job.source, job.recording) if upload}
         try:
             self._update(job.changed(starts=job.starts + 1))
-            with _notices() as notices:
-                done = self._work(job)
-            job = done.changed(notices=tuple(with_shown_names(line, names) for line in notices[:_MOST_NOTICES]))
+            with gathering_notices(names) as notices, journal.kept_in(self.store.folder_of(job)):
+                job = self._work(job).changed(notices=tuple(notices))
         except CancelledError:
             pass  # deleted, or the server is stopping and will take it up again
         except EarmarkError as error:
@@ -138,38 +127,22 @@ class Jobs:
         self._update(job)
 
     def _work(self, job: Job) -> Job:
-        source = source_of(self.store.path_of(job, job.source))
-        transcript = pipeline.run(source, self.settings_of(job)).transcript
+        result = pipeline.run(source_of(self.store.path_of(job, job.source)), self.settings_of(job))
+        transcript, outline = result.transcript, Outline.of(result.summary)
         progress.report("Drawing the waveform", 0, 1)
         signals = recording_signals(recording_of(transcript)) if job.recording else {}
         duration = (signals or word_signals(transcript))["duration"]
-        job = job.changed(state="done", versions=(0,), words=len(transcript.words), duration=duration)
-        with self._lock:
+        job = job.changed(state="done", versions=(ORIGINAL,), words=len(transcript.words), duration=duration)
+        with self.lock:
             if job.id in self.store.jobs:
                 self.store.write_transcript(job, transcript)
+                self.store.write_outline(job, ORIGINAL, outline)
                 self.store.write_signals(job, signals)
         return job
 
     def _update(self, job: Job) -> None:
-        with self._lock:
+        with self.lock:
             if job.id in self.store.jobs:
                 self.store.put(job)
-
-
-@contextmanager
-def _notices() -> Iterator[list[str]]:
-    """The warnings that the stages give in this thread."""
-    lines: list[str] = []
-    thread = threading.get_ident()
-
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread and record.getMessage() not in lines:
-                lines.append(record.getMessage())
-
-    collector, logger = Collector(logging.WARNING), logging.getLogger("earmark")
-    logger.addHandler(collector)
-    try:
-        yield lines
-    finally:
-        logger.removeHandler(collector)
+            else:
+                self.store.remove(job.id)  # whatever its work wrote while it was being deleted

@@ -1,4 +1,4 @@
-"""Every refusal is one line in OpenAI's layout for errors, which its clients show as it is."""
+"""Every refusal is one line: in OpenAI's layout for errors, which its clients show as it is, or as a page."""
 
 import logging
 import re
@@ -7,11 +7,13 @@ from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException as AnyHTTPException
+from starlette.requests import HTTPConnection
 
 from earmark.errors import EarmarkError, InputError, OptionError, one_line
+from earmark.web.site import site_page
 
 UNEXPECTED = "an unexpected error, which the server's log describes"
 _PATH = re.compile(r"(?<!\S)(?:/|[A-Za-z]:\\)\S")
@@ -28,7 +30,9 @@ class Refusal(BaseModel):
     error: Reason
 
 
-def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def refusal(request: HTTPConnection, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    if "text/html" in request.headers.get("accept", "") and request.scope.get("method") == "GET":
+        return site_page("refusal", "earmark", {"status": status, "message": message}, status=status, headers=headers)
     reason = Reason(message=message, type="server_error" if status >= 500 else "invalid_request_error")
     return JSONResponse(Refusal(error=reason).model_dump(), status, headers)
 
@@ -55,17 +59,17 @@ def first_fault(faults: Sequence[Any]) -> str:
 
 def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(AnyHTTPException)
-    def refused(_: Request, error: AnyHTTPException) -> JSONResponse:
-        return refusal(error.status_code, error.detail, error.headers)
+    def refused(request: Request, error: AnyHTTPException) -> Response:
+        return refusal(request, error.status_code, error.detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
-    def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        return refusal(400, first_fault(error.errors()))
+    def malformed(request: Request, error: RequestValidationError) -> Response:
+        return refusal(request, 400, first_fault(error.errors()))
 
     @app.exception_handler(EarmarkError)
-    def failed(_: Request, error: EarmarkError) -> JSONResponse:
-        return refusal(400 if isinstance(error, InputError | OptionError) else 500, client_line(error))
+    def failed(request: Request, error: EarmarkError) -> Response:
+        return refusal(request, 400 if isinstance(error, InputError | OptionError) else 500, client_line(error))
 
     @app.exception_handler(Exception)
-    def broke(_: Request, error: Exception) -> JSONResponse:
-        return refusal(500, UNEXPECTED)  # and the error is raised again, for the log
+    def broke(request: Request, error: Exception) -> Response:
+        return refusal(request, 500, UNEXPECTED)  # and the error is raised again, for the log

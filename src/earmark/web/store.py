@@ -1,10 +1,12 @@
-"""Jobs on disk: a folder each, with job.json, the uploads, and the last versions of the transcript."""
+"""Jobs on disk: a folder each, with job.json, the uploads, and the last versions of the transcript and its outline."""
 
 import json
 import logging
 import re
 import secrets
 import shutil
+import threading
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,16 +14,20 @@ from typing import Any, Literal
 
 from fastapi import HTTPException
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from earmark import formats
 from earmark._base.files import write_text
 from earmark.errors import OptionError, OutputError
+from earmark.page.outline import Outline
 from earmark.transcript import Transcript
 from earmark.web.forms import JobOptions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+ORIGINAL = 0  # the version that is always kept
+_UNDO_DEPTH_1 = 50  # in format 1
 _ID = re.compile("[0-9a-f]{16}")
+_OUTLINE = TypeAdapter(Outline)
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +51,41 @@ class Job(BaseModel):
     error: str | None = None
     notices: tuple[str, ...] = ()
     revision: int = 0  # grows with every change, an undo included
-    versions: tuple[int, ...] = ()  # the revisions whose transcripts are kept; the last is the current one
+    versions: tuple[int, ...] = ()  # the revisions that Undo goes back through, a change apart; the last is current
+    undone: tuple[int, ...] = ()  # those that Redo brings back, the last first
+    labels: dict[int, str] = {}  # the change that made each of them
+    last_change: str | None = None
+    slider: int = 0  # how many sentences longer than its outline says the editor wants the summary
+    verbatim: bool = False  # whether the page and the downloads show every word as it was said
     words: int = 0
     duration: float = 0
 
+    @classmethod
+    def new(cls, job_id: str, source: Upload, options: Mapping[str, Any]) -> "Job":
+        """A job has both wordings, so asking for verbatim only sets which of them is shown."""
+        verbatim = options.get("wording") == "verbatim"
+        kept = {name: value for name, value in options.items() if not (verbatim and name == "wording")}
+        return cls(id=job_id, source=source, options=JobOptions(**kept), verbatim=verbatim)
+
     @property
-    def undoable(self) -> bool:
-        return len(self.versions) > 1
+    def version(self) -> int:
+        return self.versions[-1]
+
+    @property
+    def kept_versions(self) -> set[int]:
+        return {ORIGINAL, *self.versions, *self.undone}
+
+    @property
+    def stem(self) -> str:
+        return Path(self.source.name).stem
+
+    @property
+    def to_undo(self) -> str | None:
+        return self.labels.get(self.version, "a correction") if len(self.versions) > 1 else None
+
+    @property
+    def to_redo(self) -> str | None:
+        return self.labels.get(self.undone[-1], "a correction") if self.undone else None
 
     def changed(self, **fields: Any) -> "Job":
         return self.model_copy(update=fields)
@@ -62,6 +96,9 @@ class Store:
 
     def __init__(self, data_folder: Path) -> None:
         self.root = data_folder.expanduser().resolve() / "jobs"
+        self.glossary = self.root.parent / "glossary.txt"  # for the jobs to come
+        self.search_index = self.root / "search.index"  # made again when it is missing
+        self.index_lock = threading.Lock()
         self._lock = FileLock(self.root / "lock", thread_local=False)
         try:
             self.root.mkdir(0o700, parents=True, exist_ok=True)  # recordings are private
@@ -90,14 +127,20 @@ class Store:
         write_text(self.root / job.id / "job.json", job.model_dump_json(exclude_none=True, indent=1))
         before = self.jobs.get(job.id, job)
         self.jobs[job.id] = job
-        for version in set(before.versions) - set(job.versions):
-            self._version_path(job, version).unlink(missing_ok=True)
+        for version in before.kept_versions - job.kept_versions:
+            self.transcript_path(job, version).unlink(missing_ok=True)
+            self._outline_path(job, version).unlink(missing_ok=True)
         return job
 
     def remove(self, job_id: str) -> None:
         (self.root / job_id / "job.json").unlink(missing_ok=True)
         self.jobs.pop(job_id, None)
+        with self.index_lock:
+            self.search_index.unlink(missing_ok=True)  # it holds the job's words
         shutil.rmtree(self.root / job_id, ignore_errors=True)  # what Windows still holds open goes at the next start
+
+    def folder_of(self, job: Job) -> Path:
+        return self.root / job.id
 
     def path_of(self, job: Job, upload: Upload) -> Path:
         return self.root / job.id / upload.file
@@ -108,12 +151,20 @@ class Store:
             raise HTTPException(404, f"{job.source.name} came without a recording")
         return self.path_of(job, job.recording), job.recording.name
 
-    def transcript(self, job: Job) -> Transcript:
-        """The current version, without the recording's path, so that no download can hold it."""
-        return formats.load_transcript(self._version_path(job, job.versions[-1]))
+    def transcript(self, job: Job, version: int | None = None) -> Transcript:
+        """The current version, unless another is named. It lacks the recording's path, so no download can hold that."""
+        return formats.load_transcript(self.transcript_path(job, job.version if version is None else version))
 
     def write_transcript(self, job: Job, transcript: Transcript) -> None:
-        replace(transcript, audio=None).save(self._version_path(job, job.versions[-1]))
+        replace(transcript, audio=None).save(self.transcript_path(job, job.version))
+
+    def outline(self, job: Job, version: int) -> Outline | None:
+        """None for a version that was stored in format 1."""
+        path = self._outline_path(job, version)
+        return _OUTLINE.validate_json(path.read_bytes()) if path.exists() else None
+
+    def write_outline(self, job: Job, version: int, outline: Outline) -> None:
+        write_text(self._outline_path(job, version), json.dumps(outline._asdict(), ensure_ascii=False))
 
     def signals(self, job: Job) -> dict[str, Any]:
         return dict(json.loads((self.root / job.id / "signals.json").read_bytes()))
@@ -121,14 +172,17 @@ class Store:
     def write_signals(self, job: Job, signals: dict[str, Any]) -> None:
         write_text(self.root / job.id / "signals.json", json.dumps(signals))
 
-    def _version_path(self, job: Job, version: int) -> Path:
+    def transcript_path(self, job: Job, version: int) -> Path:
         return self.root / job.id / f"transcript.{version}.json"
+
+    def _outline_path(self, job: Job, version: int) -> Path:
+        return self.root / job.id / f"outline.{version}.json"
 
     def _read(self, folder: Path) -> Job | None:
         try:
             fields = json.loads((folder / "job.json").read_bytes())
             if fields["earmark"] <= FORMAT_VERSION:
-                return Job.model_validate(fields | {"id": folder.name})
+                return _upgraded(Job.model_validate(fields | {"id": folder.name}))
             log.warning("%s is left out: a newer earmark made it, so upgrade to open it", folder)
         except FileNotFoundError:
             if not any(folder.glob("transcript.*")):  # an upload that was cut short
@@ -136,3 +190,9 @@ class Store:
         except (OSError, ValueError, KeyError, TypeError):
             log.warning("%s is left out: its job.json is damaged", folder)
         return None
+
+
+def _upgraded(job: Job) -> Job:
+    """Format 1 kept the original under its last corrections, where one Undo could drop all those in between."""
+    may_have_gap = job.earmark == 1 and job.revision > _UNDO_DEPTH_1 + 1 and job.versions[1:2] not in ((), (1,))
+    return job.changed(earmark=FORMAT_VERSION, versions=job.versions[1:] if may_have_gap else job.versions)

@@ -1,24 +1,34 @@
 """The queue of work: of limited length, in lanes so that a sentence never waits behind hours of sound."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from threading import Lock
-from typing import Any, Literal, TypeVar, get_args
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import Any, Literal, TypeVar
 
 from fastapi import HTTPException, Request
 
 from earmark import progress
 from earmark.web.refusals import too_busy
 
-Lane = Literal["jobs", "recordings", "text"]
+Lane = Literal["jobs", "recordings", "documents", "text"]
 T = TypeVar("T")
+
+TURN_SECONDS = 2.0  # after which work in the text lane no longer holds up the next
+_LARGEST_TEXT = 250_000  # bytes; larger files take too much memory to be worked on side by side
+
+
+def lane_of_transcript(path: Path) -> Lane:
+    return "text" if path.stat().st_size <= _LARGEST_TEXT else "documents"
 
 
 @dataclass(eq=False)
 class Task:
-    future: Future[Any] = field(init=False)
+    future: Future[Any] = field(default_factory=Future)
+    began: bool = False
     stage: str = "Waiting"
     share: float | None = None  # how much of the stage is done
     cancelled: bool = False
@@ -28,32 +38,35 @@ class Task:
         self.cancelled = True
         self.future.cancel()
 
-    def hear(self, stage: str, done: float, total: float) -> None:
+    def show_progress(self, stage: str, done: float, total: float) -> None:
         if self.cancelled:
             raise CancelledError
+        self.began = True
         self.stage, self.share = (stage, done / total) if done < total else ("Working", None)
 
 
 class WorkQueue:
-    """One thread a lane: each model already uses all the cores."""
+    """One piece of work at a time in each lane, since each model already uses all the cores."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._lanes = {lane: ThreadPoolExecutor(1, f"earmark-{lane}") for lane in get_args(Lane)}
+        threads: dict[Lane, int] = {"jobs": 1, "recordings": 1, "documents": 1, "text": limit}
+        self._lanes = {lane: ThreadPoolExecutor(count, f"earmark-{lane}") for lane, count in threads.items()}
         self._tasks: set[Task] = set()
         self._lock = Lock()
+        self._text_turn = Lock()
 
     def check_room(self) -> None:
         if len(self._tasks) >= self._limit:
-            raise too_busy(f"the queue is full ({self._limit}): try again later, or see earmark serve --max-queue")
+            raise too_busy(f"the queue is full ({self._limit}): try again later; see earmark serve --max-queue")
 
     def submit(self, lane: Lane, work: Callable[[], object], *, admitted: bool = False) -> Task:
-        """Work that was `admitted` before a restart is never refused."""
+        """Work that was `admitted` earlier, such as before a restart, is never refused."""
         task = Task()
 
         def run() -> object:
             try:
-                with progress.listening(task.hear):
+                with self._turn() if lane == "text" else nullcontext(), progress.listening(task.show_progress):
                     progress.report("Working", 0, 0)
                     return work()
             finally:
@@ -82,8 +95,24 @@ class WorkQueue:
                 pending.cancel()
 
     def close(self) -> None:
-        waiting_first = sorted(self._tasks.copy(), key=lambda task: task.future.running())
+        waiting_first = sorted(self._tasks.copy(), key=lambda task: task.began)
         for task in waiting_first:  # so that none starts as another stops
             task.cancel()
         for lane in self._lanes.values():
             lane.shutdown()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Wait for the text lane, and keep it for `TURN_SECONDS` at most. Slower work goes on beside the next."""
+        done = Event()
+
+        def release_in_time() -> None:
+            done.wait(TURN_SECONDS)
+            self._text_turn.release()
+
+        self._text_turn.acquire()
+        Thread(target=release_in_time).start()
+        try:
+            yield
+        finally:
+            done.set()

@@ -31,13 +31,8 @@ export function clock(seconds) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
 }
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 export const percent = (share) => `${100 * share}%`;
 
 export const voiceClass = (speaker) => (speaker < 0 ? "" : `voice-${speaker % 8}`);
-
-/** The logo is the tab's icon, which the document already holds. */
-export function showLogo() {
-  find(".brand img").src = find("link[rel=icon]").href;
-}

@@ -1,17 +1,36 @@
 // The reader's keyboard. reader.html lists the keys for the user.
 import { find } from "./dom.js";
 
-const TAKES_TEXT = "input:not([type=range]), textarea, select, dialog";
-const USES_KEY = { " ": "button, summary", Enter: "button, a, summary", ArrowLeft: "input, #figure", ArrowRight: "input, #figure" };
+const TAKES_TEXT = "input:not([type=range], [type=file]), textarea, dialog";
+const USES_KEY = { Enter: "button, a, summary, input", ArrowLeft: "input, .scrolls", ArrowRight: "input, .scrolls" };
+const USES_SPACE = "button:not(.row), summary, input[type=file]";
 
-/** Runs `actions[key]`, unless the focused control has its own use for the key. */
+// A click leaves the focus on its control. Only someone who came there by Tab means the next key for that control.
+let cameByTab = false;
+addEventListener("pointerdown", () => (cameByTab = false), true);
+addEventListener("keydown", ({ key }) => (cameByTab ||= key === "Tab"), true);
+
+function belongsToControl(key, target) {
+  if (target.closest(TAKES_TEXT)) return true;
+  if (key === " ") return cameByTab && Boolean(target.closest(`${USES_SPACE}, select`));
+  if (target.closest("select")) return cameByTab || key.length > 1;
+  return key in USES_KEY && Boolean(target.closest(USES_KEY[key]));
+}
+
+/** Runs `actions[key]`, unless the focused control has its own use for the key. An action declines with false. */
 export function listenForKeys(actions) {
+  let taken = null;
   addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const shortcut = event.metaKey || event.ctrlKey !== event.altKey; // both together are AltGr, which types [ and ]
-    if (!actions[key] || event.defaultPrevented || shortcut || event.target.closest(TAKES_TEXT)) return;
-    if (USES_KEY[key] && event.target.closest(USES_KEY[key])) return;
-    if (actions[key](event) !== false) event.preventDefault();
+    if (!actions[key] || event.defaultPrevented || shortcut || belongsToControl(key, event.target)) return;
+    if (actions[key](event) === false) return;
+    event.preventDefault();
+    taken = event.key;
+  });
+  addEventListener("keyup", (event) => {
+    if (event.key === taken) event.preventDefault(); // a button is pressed when Space comes up
+    taken = null;
   });
 }
 
@@ -25,21 +44,26 @@ export function readerKeys(reader) {
   const inText = (action) => (event) => event.target === find("#text") && action();
   return {
     " ": () => Boolean(reader.player.usable) && reader.player.toggle(),
-    Enter: () => reader.playFrom(Math.max(0, reader.word)),
-    ArrowLeft: () => reader.goTo(reader.word - 1),
-    ArrowRight: () => reader.goTo(reader.word + 1),
+    Enter: () => (reader.review.current ? reader.review.listen() : reader.playFrom(Math.max(0, reader.word))),
+    Escape: () => Boolean(reader.review.current) && !find(":popover-open") && reader.review.close(),
+    ArrowLeft: () => reader.goTo(reader.talk.shownAt(reader.talk.shownAt(reader.word) - 1)),
+    ArrowRight: () => reader.goTo(reader.talk.shownFrom(reader.word + 1)),
     ArrowUp: inText(() => sentence(-1)),
     ArrowDown: inText(() => sentence(1)),
     k: () => sentence(-1),
     j: () => sentence(1),
     "[": () => chapter(-1),
     "]": () => chapter(1),
+    n: ({ shiftKey }) => reader.review.step(shiftKey ? -1 : 1),
     s: () => reader.toggleSummary(),
     "-": () => reader.summary.resizeBy(-1),
     "+": () => reader.summary.resizeBy(1),
     "=": () => reader.summary.resizeBy(1),
     p: () => reader.prosody.toggle(),
-    "/": () => find("#search").focus(),
+    t: () => reader.subtitles.toggle(),
+    v: () => reader.chooseWording(!reader.talk.verbatim),
+    q: () => reader.copyQuote(),
+    "/": () => reader.search.focus(),
     "?": () => void find("#keys").togglePopover(),
   };
 }

@@ -3,7 +3,7 @@ import { clock, fill, find, make, percent, voiceClass } from "./dom.js";
 
 /** A line of a list that leads to a word. */
 export function wordRow(talk, word, text, chosen) {
-  const time = talk.timed && make("time", {}, clock(talk.starts[word]));
+  const time = talk.timed && make("time", {}, clock(talk.starts[Math.min(talk.shownFrom(word), talk.words.length - 1)]));
   const button = make("button", { className: "row", onclick: () => chosen(word) }, time, make("span", {}, text));
   return make("li", { lang: talk.language ?? "" }, button);
 }

@@ -2,10 +2,12 @@
 import { clock, find } from "./dom.js";
 
 const TICK_MS = 30; // a timer, since animation frames stop in a hidden tab and "timeupdate" is too coarse for words
+const SLACK_SECONDS = 3; // by which another copy of a recording may differ in length
 
 export class Player {
   #media = find("#media");
   #stretches = []; // those still to play; the first is playing
+  #ofSummary = false;
   #timer = 0;
   #time = 0;
 
@@ -18,14 +20,20 @@ export class Player {
       media.hidden = !media.videoWidth;
       media.currentTime = this.#time;
       media.playbackRate = Number(find("#speed").value);
-      find("#missing").hidden = true;
+      this.#checkLength();
     };
     media.onerror = () => this.#lose();
     find("#play").onclick = media.onclick = () => this.toggle();
     find("#speed").onchange = ({ target }) => (media.playbackRate = Number(target.value));
-    find("#locate").onchange = ({ target: { files } }) => {
-      if (files.length) this.open(URL.createObjectURL(files[0]), `This browser cannot play ${files[0].name}.`);
+    find("#locate").onchange = ({ target }) => {
+      const [file] = target.files;
+      if (file) this.open(URL.createObjectURL(file), `This browser cannot play ${file.name}.`);
+      target.value = "";
     };
+  }
+
+  show(talk) {
+    this.talk = talk;
   }
 
   /** `trouble` is what to say if there is no recording at `address`, or none that can be played. */
@@ -36,12 +44,8 @@ export class Player {
     this.#media.src = address;
   }
 
-  get time() {
-    return this.#time;
-  }
-
-  get playingStretches() {
-    return this.#stretches.length > 0;
+  get playingSummary() {
+    return this.#ofSummary && this.#stretches.length > 0;
   }
 
   seek(time) {
@@ -64,10 +68,11 @@ export class Player {
     else this.pause();
   }
 
-  playStretches(stretches) {
+  playStretches(stretches, { summary = false } = {}) {
     if (!this.usable || !stretches.length) return;
     this.seek(stretches[0].start);
     this.#stretches = [...stretches];
+    this.#ofSummary = summary;
     this.#showState();
     this.play();
   }
@@ -86,9 +91,9 @@ export class Player {
   #tick() {
     if (this.#media.seeking || !this.#media.readyState) return;
     const time = this.#media.currentTime;
-    if (this.playingStretches && time >= this.#stretches[0].end) {
+    if (this.#stretches.length && time >= this.#stretches[0].end) {
       this.#stretches.shift();
-      return this.playingStretches ? this.#jump(this.#stretches[0].start) : this.stop();
+      return this.#stretches.length ? this.#jump(this.#stretches[0].start) : this.stop();
     }
     this.#showTime(time);
     this.moved(time);
@@ -105,7 +110,19 @@ export class Player {
     clearInterval(this.#timer);
     if (playing) this.#timer = setInterval(() => this.#tick(), TICK_MS);
     find("#play").ariaPressed = playing;
-    find("#play-summary").ariaPressed = this.playingStretches;
+    find("#play-summary").ariaPressed = this.playingSummary;
+  }
+
+  /** A page that was made without its recording knows only that it lasts as long as the words. */
+  #checkLength() {
+    const { duration, contours } = this.talk;
+    const excess = this.#media.duration - duration;
+    const slack = SLACK_SECONDS + 0.02 * duration; // browsers only estimate the length of some MP3 files
+    const fits = !Number.isFinite(excess) || (excess > -slack && (!contours || excess < slack));
+    find("#missing").hidden = fits;
+    if (fits) return;
+    const lengths = `This recording lasts ${clock(this.#media.duration)}, and the transcript ${clock(duration)}`;
+    find("#missing-text").textContent = `${lengths}: it may be the wrong one.`;
   }
 
   #lose() {

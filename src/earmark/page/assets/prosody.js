@@ -31,8 +31,9 @@ export class ProsodyPanel {
 
   light(word) {
     this.#word = word = Math.max(0, word);
-    if (this.#root.hidden || !this.talk.timed) return;
     const sentence = this.talk.sentences[this.talk.sentenceOf(word)];
+    if (this.#root.hidden || !this.talk.timed || !sentence) return;
+    word = Math.min(Math.max(word, sentence.first), sentence.stop - 1); // from a sentence of hidden fillers
     const first = word - ((word - sentence.first) % MOST_WORDS);
     if (first !== this.first) this.#paint(first, Math.min(sentence.stop, first + MOST_WORDS));
     const figure = find("#figure");
@@ -41,30 +42,43 @@ export class ProsodyPanel {
     label.classList.add("now");
     const x = Number(label.getAttribute("x")) - figure.scrollLeft;
     if (x < 40 || x > figure.clientWidth - 60) figure.scrollLeft += x - figure.clientWidth / 3;
+    showReadingOf(word);
   }
 
   #paint(first, stop) {
     const { talk } = this;
     // The word after the sentence is shown too: a pause and a jump in pitch before it are the signs of a full stop.
-    const words = Array.from({ length: Math.min(stop + 1, talk.words.length) - first }, (_, i) => first + i);
+    const followsOn = talk.starts[stop] >= talk.ends[stop - 1] - 0.01; // not so where another talks over it
+    const words = Array.from({ length: stop - first + followsOn }, (_, i) => first + i);
     const boxes = wordBoxes(talk, words, find("#figure").clientWidth);
     const figure = draw("svg", { width: boxes.at(-1).right + 4, height: FIGURE_HEIGHT });
     figure.append(...boxes.slice(0, -1).flatMap((box, i) => gapShapes(talk, box, boxes[i + 1])));
     if (talk.contours) figure.append(...contourShapes(talk, boxes));
     this.first = first;
     this.labels = boxes.map(({ word, left, right }) =>
-      draw("text", { x: (left + right) / 2, y: PLOT_FOOT + 18, class: word < stop ? "" : "after" }, talk.words[word]),
+      draw("text", { x: (left + right) / 2, y: PLOT_FOOT + 18, class: word < stop ? "" : "after" }, talk.said[word]),
     );
     figure.append(...this.labels);
     fill(find("#figure"), [figure]);
     const marked = words.filter((word) => word < stop && talk.marked.has(word));
-    fill(find("#cues"), marked.map((word) => make("li", {}, make("b", {}, talk.words[word]), cuesAt(talk, word))));
+    fill(find("#cues"), marked.map((word) => make("li", { word }, make("b", {}, talk.said[word]), cuesAt(talk, word))));
   }
+}
+
+/** Brings the reading of the word's mark, or else of the next mark, into sight. */
+function showReadingOf(word) {
+  const list = find("#cues");
+  const reading = [...list.children].find((item) => item.word >= word);
+  if (!reading || reading.classList.contains("now")) return;
+  list.querySelector(".now")?.classList.remove("now");
+  reading.classList.add("now");
+  const [outer, inner] = [list.getBoundingClientRect(), reading.getBoundingClientRect()];
+  if (inner.left < outer.left || inner.right > outer.right) list.scrollLeft += inner.left - outer.left;
 }
 
 /** Each word's place on the figure. Time is stretched where a quick word would not fit its label. */
 function wordBoxes(talk, words, room) {
-  const labelWidth = (word) => [...talk.words[word].trim()].reduce((sum, c) => sum + (c < "\u2e80" ? 7 : 14), 8);
+  const labelWidth = (word) => [...talk.said[word].trim()].reduce((sum, c) => sum + (c < "\u2e80" ? 7 : 14), 8);
   const layOut = (scale) => {
     let x = talk.contours ? AXIS_WIDTH : 0;
     return words.map((word) => {
@@ -131,7 +145,7 @@ function contourShapes(talk, boxes) {
 function cuesAt(talk, word) {
   const cues = [];
   const pause = talk.pauseAfter(word);
-  if (word + 1 < talk.words.length) cues.push(pause < SHORTEST_PAUSE ? "no pause" : `${pause.toFixed(2)} s pause`);
+  if (word !== talk.byTime.at(-1)) cues.push(pause < SHORTEST_PAUSE ? "no pause" : `${pause.toFixed(2)} s pause`);
   const frames = talk.contours ? framesBetween(talk, talk.starts[word], talk.ends[word]) : [];
   const voiced = frames.map(({ hertz }) => hertz).filter(Boolean);
   if (voiced.length >= 3) {

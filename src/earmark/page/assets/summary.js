@@ -6,11 +6,10 @@ const PADDING = 0.15; // seconds kept around a sentence, where the pause allows
 
 export class SummaryPanel {
   #slider = find("#length");
-  #wanted = null; // the user's choice, which outlasts a correction
 
-  /** `changed(picks)` is called when the length changes, and `chosen(word)` for a click on a sentence. */
-  constructor(changed, chosen) {
-    Object.assign(this, { changed, chosen });
+  /** `changed(picks)` follows the sentences, `resized(count)` the user's slider, and `chosen(word)` a click on one. */
+  constructor({ changed, resized, chosen }) {
+    Object.assign(this, { changed, resized, chosen });
     this.#slider.oninput = () => this.resizeBy(0);
   }
 
@@ -20,16 +19,17 @@ export class SummaryPanel {
     fill(find("#picks"), this.inOrder.map((pick) => wordRow(talk, pick.first, talk.textOf(pick), this.chosen)));
     find("#summary").hidden = !talk.picks.length;
     find("#play-summary").hidden = !talk.timed;
-    this.#slider.hidden = talk.picks.length < 2;
+    this.#slider.hidden = talk.picks.length < 2 && talk.picked > 0;
+    this.#slider.min = Math.min(1, talk.picked);
     this.#slider.max = talk.picks.length;
-    this.#slider.value = this.#wanted ?? talk.picked;
+    this.#slider.value = talk.picked;
     this.#update();
   }
 
   resizeBy(step) {
     this.#slider.valueAsNumber += step;
-    this.#wanted = this.#slider.valueAsNumber;
     this.#update();
+    this.resized(this.#slider.valueAsNumber);
   }
 
   light(word) {
@@ -42,7 +42,7 @@ export class SummaryPanel {
     const stretches = [];
     for (const pick of this.picks) {
       const span = talk.spanOf(pick);
-      const start = span.start - Math.min(PADDING, pick.first ? talk.pauseAfter(pick.first - 1) / 2 : span.start);
+      const start = span.start - Math.min(PADDING, talk.pauseBefore(pick.first) / 2);
       const end = span.end + Math.min(PADDING, talk.pauseAfter(pick.stop - 1) / 2);
       const last = stretches.at(-1);
       if (last && Math.abs(start - last.end) < 2 * PADDING) last.end = end;
@@ -53,12 +53,12 @@ export class SummaryPanel {
 
   #update() {
     const { talk } = this;
-    const count = this.#slider.valueAsNumber;
+    const [count, least] = [this.#slider.valueAsNumber, Number(this.#slider.min)];
     this.picks = this.inOrder.filter(({ rank }) => rank < count);
     const words = this.picks.reduce((sum, { first, stop }) => sum + stop - first, 0);
     const size = `${counted(count, "sentence")} · ${Math.round((100 * words) / talk.words.length)}% of the words`;
     find("#summary-size").textContent = this.#slider.ariaValueText = size;
-    this.#slider.style.setProperty("--share", percent((count - 1) / Math.max(1, talk.picks.length - 1)));
+    this.#slider.style.setProperty("--share", percent((count - least) / Math.max(1, talk.picks.length - least)));
     if (talk.timed) {
       find("#summary-time").textContent = clock(this.stretches.reduce((sum, { start, end }) => sum + end - start, 0.5));
     }

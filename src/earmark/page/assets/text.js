@@ -1,5 +1,6 @@
 // The transcript by chapter and speaker. A block of it gets an element for each word only once it nears the window.
 import { clock, fill, find, make, voiceClass } from "./dom.js";
+import { CHECKS } from "./review.js";
 import { lastAtMost } from "./talk.js";
 
 const PARAGRAPH_WORDS = 80; // a longer turn is cut at the next sentence
@@ -12,9 +13,10 @@ export class TextView {
   #nearing = new IntersectionObserver((entries) => this.#near(entries), { rootMargin: "50% 0px" });
   #found = new Set();
 
-  /** `chosen(word)` is called for a click on a word. */
-  constructor(chosen) {
+  /** `chosen(word)` is called for a click on a word, and `gapChosen(doubt)` for one on an untranscribed stretch. */
+  constructor({ chosen, gapChosen }) {
     this.#root.onclick = ({ target }) => {
+      if (target.doubt) gapChosen(target.doubt);
       if (target.word !== undefined && getSelection().isCollapsed) chosen(target.word);
     };
   }
@@ -22,6 +24,8 @@ export class TextView {
   show(talk) {
     this.talk = talk;
     this.paragraphs = paragraphsOf(talk);
+    this.doubts = doubtsByWord(talk);
+    this.gaps = Map.groupBy(talk.doubts.filter(({ first, stop }) => first === stop), ({ first }) => talk.shownFrom(first));
     this.sentenceElements = [];
     this.wordElements = new Map();
     this.#nearing.disconnect();
@@ -48,9 +52,9 @@ export class TextView {
     for (const [word, element] of this.wordElements) element.classList.toggle("found", words.has(word));
   }
 
-  /** Lights a word and keeps it in sight. If the user has scrolled away from the last one, only with `insist`. */
-  light(word, insist) {
-    const following = insist || !this.lit || inSight(this.lit, 0);
+  /** Lights a word. `scrolling` is "insist", "stay", or "follow": only if the user has not scrolled away from the last. */
+  light(word, scrolling) {
+    const following = scrolling === "insist" || (scrolling === "follow" && (!this.lit || inSight(this.lit, 0)));
     this.lit?.classList.remove("now");
     this.lit = word < 0 ? null : this.#wordElement(word);
     this.lit?.classList.add("now");
@@ -86,7 +90,7 @@ export class TextView {
     for (const index of paragraph.sentences) {
       const sentence = talk.sentences[index];
       this.sentenceElements[index] = make("span", { className: "sentence" }, talk.textOf(sentence));
-      if (talk.words[sentence.first].startsWith(" ")) text.append(" ");
+      if (talk.words[talk.shownFrom(sentence.first)].startsWith(" ")) text.append(" ");
       text.append(this.sentenceElements[index]);
     }
     const name = paragraph.opensTurn && talk.speakers[paragraph.speaker];
@@ -94,7 +98,7 @@ export class TextView {
       "header",
       {},
       name && make("span", { className: "name" }, name),
-      talk.timed && make("time", {}, clock(talk.starts[paragraph.first])),
+      talk.timed && make("time", {}, clock(talk.starts[talk.shownFrom(paragraph.first)])),
     );
     paragraph.turn = make("div", { className: `turn ${voiceClass(paragraph.speaker)}` }, header, text);
     return paragraph.turn;
@@ -109,7 +113,7 @@ export class TextView {
   }
 
   #paragraphOf(word) {
-    return this.paragraphs[lastAtMost(this.paragraphs, word, (paragraph) => paragraph.first)];
+    return this.paragraphs[Math.max(0, lastAtMost(this.paragraphs, word, (paragraph) => paragraph.first))];
   }
 
   #wordElement(word) {
@@ -118,30 +122,51 @@ export class TextView {
   }
 
   #splitWords(paragraph) {
-    if (this.wordElements.has(paragraph.first)) return;
+    if (paragraph.split) return;
+    paragraph.split = true;
+    const { talk } = this;
     for (const index of paragraph.sentences) {
-      const { first, stop } = this.talk.sentences[index];
+      const { first, stop } = talk.sentences[index];
       const nodes = [];
-      for (let word = first; word < stop; word++) {
-        if (word > first && this.talk.words[word].startsWith(" ")) nodes.push(" ");
-        nodes.push(this.#makeWord(word));
+      for (let word = talk.shownFrom(first); word < stop; word = talk.shownFrom(word + 1)) {
+        if (nodes.length && talk.words[word].startsWith(" ")) nodes.push(" ");
+        nodes.push(...this.#makeGaps(word), this.#makeWord(word));
       }
+      if (index === talk.sentences.length - 1) nodes.push(...this.#makeGaps(talk.words.length));
       fill(this.sentenceElements[index], nodes);
     }
   }
 
   #makeWord(word) {
     const element = make("span", { className: "word", word }, this.talk.words[word].trim());
-    const doubt = (name, title) => {
-      element.classList.add(name);
-      element.title = title;
-    };
-    if (this.talk.suspect.has(word)) doubt("suspect", "Probably not said: the recogniser may have invented it");
-    else if (this.talk.unsure.has(word)) doubt("unsure", "The recogniser was unsure of this word");
-    element.classList.toggle("found", this.#found.has(word));
+    const doubt = this.doubts.get(word);
+    if (doubt) Object.assign(element, { className: `word ${doubt}`, title: CHECKS[doubt].line });
+    if (this.talk.tags.has(word)) element.classList.add("tag");
+    if (this.#found.has(word)) element.classList.add("found");
     this.wordElements.set(word, element);
     return element;
   }
+
+  /** The untranscribed stretches before a word. Their label comes from the style sheet, so that it is never copied. */
+  #makeGaps(word) {
+    return (this.gaps.get(word) ?? []).map((doubt) => {
+      const gap = make("span", { className: "gap", title: CHECKS.untranscribed.line, doubt });
+      gap.dataset.label = `${Math.max(1, Math.round(doubt.end - doubt.start))} s untranscribed`;
+      return gap;
+    });
+  }
+}
+
+/** For each shown word that is in doubt, the kind. Doubt of the word itself outweighs doubt of its speaker. */
+function doubtsByWord(talk) {
+  const kinds = new Map();
+  for (const { kind, first, stop } of talk.doubts) {
+    for (let word = first; word < stop; word++) {
+      const shown = talk.shownAt(word);
+      if (word < talk.stopOf(shown) && (kind !== "speaker" || !kinds.has(shown))) kinds.set(shown, kind);
+    }
+  }
+  return kinds;
 }
 
 /** Whether an element lies between the bar and the player, or with no `margin` anywhere below the bar. */

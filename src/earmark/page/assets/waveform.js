@@ -10,6 +10,7 @@ export class Waveform {
   #root = find("#waveform");
   #time = 0;
   #found = [];
+  #troubles = [];
 
   /** `sought(time)` is called when the user picks a time. */
   constructor(sought) {
@@ -69,6 +70,12 @@ export class Waveform {
     find("#ticks path").setAttribute("d", [...places].map((x) => `M${x} 0v7`).join(""));
   }
 
+  /** Stretches whose subtitles need a look. */
+  markTroubles(stretches) {
+    this.#troubles = stretches;
+    this.#paint();
+  }
+
   #share(time) {
     return time / (this.talk.duration || 1);
   }
@@ -105,9 +112,11 @@ export class Waveform {
     const { talk } = this;
     const paths = new Map();
     const add = (name, piece) => paths.set(name, (paths.get(name) ?? "") + piece);
-    const line = ({ start, end }) => `M${this.#x(start).toFixed(1)} ${LANE_Y}H${this.#x(end).toFixed(1)}`;
+    const line = ({ start, end }, y = LANE_Y) => `M${this.#x(start).toFixed(1)} ${y}H${this.#x(end).toFixed(1)}`;
     for (const sentence of talk.sentences) add(voiceClass(sentence.speaker), line(talk.spanOf(sentence)));
     for (const [start, end] of talk.jingles) add("music", line({ start, end }));
+    for (const doubt of talk.doubts) if (doubt.kind === "untranscribed") add("untranscribed", line(doubt));
+    for (const stretch of this.#troubles) add("trouble", line(stretch, 0));
     for (const { first } of talk.chapters.slice(1)) {
       add("chapter", `M${Math.floor(this.#x(talk.starts[first])) - 0.5} 0V${LANE_Y + 2}`);
     }

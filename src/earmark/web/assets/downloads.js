@@ -1,19 +1,39 @@
-// The menu of files that a job can be saved as.
-import { fill, find, make } from "../../page/assets/dom.js";
-import { fetchOrThrow, saveAs, tell } from "./api.js";
+// The menu of files that a job can be saved as, and clips.
+import { clock, fill, find, make } from "../../page/assets/dom.js";
+import { announce } from "../../page/assets/toast.js";
+import { fetchOrThrow, forPage, saveAs } from "./api.js";
 
-export function showDownloads({ id, stem, downloads }) {
-  const save = async (ending) => {
-    find("#downloads").hidePopover();
-    try {
-      saveAs(await (await fetchOrThrow(`/v1/jobs/${id}/files/${ending}`)).blob(), `${stem}.${ending}`);
-    } catch (error) {
-      tell("#trouble", error.message);
-    }
+/** After every change and choice that was made before, so that the file agrees with the page. */
+async function download(link, path, name) {
+  try {
+    await link.inTurn(() => link.sendChoices());
+    announce(`Making ${name}…`);
+    const response = await fetchOrThrow(`${link.address}/${path}`);
+    saveAs(await response.blob(), name);
+    const notices = response.headers.get("Earmark-Notice")?.split(", ").map(decodeURIComponent) ?? [];
+    announce([`Saved ${name}.`, ...notices.map(forPage)].join(" "));
+  } catch (error) {
+    announce(error.message);
+  }
+}
+
+export function showDownloads(link) {
+  const { title, downloads } = link.reader.talk;
+  const button = ({ ending, label }) => {
+    const save = () => {
+      find("#downloads").hidePopover();
+      download(link, `files/${ending}`, `${title}.${ending}`);
+    };
+    return make("button", { className: "button", title: `${title}.${ending}`, onclick: save }, label);
   };
-  const button = ({ ending, label }) =>
-    make("button", { className: "button", title: `${stem}.${ending}`, onclick: () => save(ending) }, label);
   const groups = Object.entries(Object.groupBy(downloads, ({ group }) => group));
   const nodes = groups.flatMap(([name, files]) => [make("h2", { className: "label" }, name), make("div", {}, ...files.map(button))]);
   fill(find("#downloads"), nodes);
+}
+
+export function saveClip(link) {
+  const { talk, passage } = link.reader;
+  if (!passage || !talk.media || !talk.timed) return;
+  const { first, stop } = passage;
+  download(link, `clip?${new URLSearchParams({ first, stop })}`, `${talk.title} ${clock(talk.starts[first]).replaceAll(":", ".")}.mp3`);
 }

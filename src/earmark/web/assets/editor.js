@@ -2,97 +2,120 @@
 import { embeddedData, fill, find, make } from "../../page/assets/dom.js";
 import { listenForKeys } from "../../page/assets/keys.js";
 import { Reader } from "../../page/assets/reader.js";
-import { call, tell } from "./api.js";
-import { showDownloads } from "./downloads.js";
+import { announce } from "../../page/assets/toast.js";
+import { asSentence, forPage } from "./api.js";
+import { correctSentence, fillGap, findAndReplace, renameChapter, renameSpeaker } from "./dialogs.js";
+import { saveClip, showDownloads } from "./downloads.js";
+import { JobLink } from "./job.js";
 
-const REACH = 200; // words offered on each side of the current one, where a sentence never seems to end
+const UNDO = { label: "Undo", run: () => undo() };
+const REDO = { label: "Redo", run: () => redo() };
+const REVERT = { label: "Back to the original", run: () => link.attempt(() => sendAndSay("revert", {}, UNDO)) };
 
-let view = embeddedData();
-const reader = new Reader(view);
+placeTools();
+const reader = new Reader(embeddedData());
+const link = new JobLink(reader.view.job, reader);
+Object.assign(reader, { shown: showTools, chose: (choice) => link.choose(choice) });
+
+/** The editor's controls go among the reader's. */
+function placeTools() {
+  find("#brand").href = "/";
+  find("#theme").before(find("#tools"));
+  find(".heading").append(find("#trouble"), find("#notes"));
+  find("#review-next").before(find("#review-correct"), find("#review-accept"));
+  find("#selection-tools").append(find("#more-selection-tools").content);
+  find("#keys dl").append(find("#more-keys").content);
+}
 
 function showTools() {
-  const { speakers, words } = reader.talk;
-  find("#undo").disabled = !view.job.undoable;
-  find("#correct").disabled = !words.length;
-  fill(find("#names"), speakers.map((value) => make("option", { value })));
-  speakers.forEach((name, i) => {
-    const properties = { className: "button quiet", ariaLabel: `Rename ${name}`, onclick: () => renameSpeaker(name) };
-    find("#speakers ul").children[i].append(make("button", properties, "Rename"));
-  });
-  showDownloads(view.job);
+  const { talk, summary } = reader;
+  const { undo: toUndo, redo: toRedo, corrected, notices } = link.status;
+  Object.assign(find("#undo"), { disabled: !toUndo && !corrected, title: `Undo (U)${toUndo ? `: ${toUndo}` : ""}` });
+  Object.assign(find("#redo"), { disabled: !toRedo, title: `Redo (Shift+U)${toRedo ? `: ${toRedo}` : ""}` });
+  for (const id of ["#correct", "#replace"]) find(id).disabled = !talk.sentences.length;
+  find("#save-clip").hidden = !talk.media || !talk.timed;
+  find("#notes").hidden = !notices.length;
+  fill(find("#notes ul"), notices.map((line) => make("li", {}, forPage(line))));
+  fill(find("#names"), talk.speakers.map((value) => make("option", { value })));
+  addToRows("#speakers ul", talk.speakers, (name) => rowButton("Rename", `Rename ${name}`, () => renameSpeaker(link, name)));
+  addToRows("#chapters ol", talk.chapters, ({ title }, number) => rowButton("Rename", `Rename ${title}`, () => renameChapter(link, number)));
+  addToRows("#picks", summary.inOrder, (pick) => rowButton("×", `Drop from the summary: ${talk.textOf(pick)}`, () => dropPick(pick)));
+  showDownloads(link);
 }
 
-async function correct(action, correction) {
-  const { id, revision } = view.job;
-  await call("POST", `/v1/jobs/${id}/${action}`, { revision, ...correction });
-  view = await call("GET", `/jobs/${id}/view`);
-  reader.text.keepingPlace(() => reader.show(view));
-  showTools();
+function addToRows(selector, items, makeButton) {
+  const rows = find(selector).children;
+  items.forEach((item, i) => rows[i].append(makeButton(item, i)));
 }
 
-/** Opens a dialog, which closes only once `save(fields)` has worked, so that a refusal loses no typing. */
-function ask(selector, values, save) {
-  const dialog = find(selector);
-  const form = dialog.firstElementChild;
-  const fields = form.elements;
-  for (const [name, value] of Object.entries(values)) fields[name].value = value;
-  fields.cancel.onclick = () => dialog.close();
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (fields.save.disabled) return;
-    fields.save.disabled = true;
-    await save(fields).then(() => dialog.close(), (error) => tell(`${selector} .notice`, error.message));
-    fields.save.disabled = false;
-  };
-  tell(`${selector} .notice`);
-  reader.player.stop();
-  dialog.showModal();
-  return fields;
+function rowButton(label, ariaLabel, onclick) {
+  return make("button", { className: "button quiet", ariaLabel, title: ariaLabel.split(":")[0], onclick }, label);
 }
 
-function correctSentence() {
-  const { talk } = reader;
-  if (!talk.words.length) return;
-  const word = Math.max(0, reader.word);
-  const { speaker, ...sentence } = talk.sentences[talk.sentenceOf(word)];
-  const [first, stop] = [Math.max(sentence.first, word - REACH), Math.min(sentence.stop, word + REACH)];
-  const values = { text: talk.textOf({ first, stop }), speaker: talk.speakers[speaker] ?? "" };
-  const { text, listen } = ask("#sentence-dialog", values, (fields) => {
-    const name = fields.speaker.value.trim();
-    return correct("words", { first, stop, text: fields.text.value, speaker: name === values.speaker ? null : name });
-  });
-  const end = talk.textOf({ first, stop: word + 1 }).length;
-  text.lang = talk.language ?? "";
-  text.setSelectionRange(end - talk.words[word].trim().length, end);
-  text.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    text.form.requestSubmit();
-  };
-  listen.hidden = !reader.player.usable;
-  listen.onclick = () => reader.player.playStretches([talk.spanOf({ first, stop })]);
-}
-
-function renameSpeaker(old) {
-  ask("#speaker-dialog", { speaker: old }, ({ speaker }) => correct("speakers", { names: { [old]: speaker.value } })).speaker.select();
+async function sendAndSay(action, fields, offer) {
+  if (await link.send(action, fields)) announce(asSentence(link.status.last_change), offer);
 }
 
 function undo() {
-  if (view.job.undoable) correct("undo", {}).catch((error) => tell("#trouble", error.message));
+  link.attempt(() => {
+    if (link.status.undo) return sendAndSay("undo", {}, REDO);
+    if (link.status.corrected) return announce("Undo goes no further back.", REVERT);
+    return announce("There is nothing to undo.");
+  });
 }
 
-find("#brand").href = "/";
-find("#theme").before(find("#tools"));
-for (const [key, meaning] of [["E", "Correct the current sentence"], ["U", "Undo the last correction"]]) {
-  find("#keys dl").append(make("dt", {}, make("kbd", {}, key)), make("dd", {}, meaning));
+function redo() {
+  link.attempt(() => (link.status.redo ? sendAndSay("redo", {}, UNDO) : announce("There is nothing to redo.")));
 }
-find("#correct").onclick = correctSentence;
+
+function dropPick({ first }) {
+  link.attempt(() => sendAndSay("summary", { word: first, picked: false }, UNDO));
+}
+
+const isPicked = ({ first }) => reader.summary.picks.some((pick) => pick.first <= first && first < pick.stop);
+
+function togglePick() {
+  const { passage } = reader;
+  if (passage) link.attempt(() => sendAndSay("summary", { word: passage.first, picked: !isPicked(passage) }, UNDO));
+}
+
+function correct() {
+  const item = reader.review.current;
+  if (item?.kind === "untranscribed") return fillGap(link, item);
+  if (item && !reader.selection.words) reader.goTo(item.first); // listening has moved on from it
+  return correctSentence(link);
+}
+
+function acceptDoubt() {
+  link.attempt(async () => {
+    const item = reader.review.current;
+    if (item?.number === undefined) return;
+    await sendAndSay("doubts", { number: item.number }, UNDO);
+    reader.word = item.first;
+    reader.review.step(1);
+  });
+}
+
+find("#correct").onclick = find("#review-correct").onclick = correct;
+find("#review-accept").onclick = acceptDoubt;
+find("#replace").onclick = () => findAndReplace(link, UNDO);
 find("#undo").onclick = undo;
+find("#redo").onclick = redo;
+find("#save-clip").onclick = () => saveClip(link);
+find("#toggle-pick").onclick = togglePick;
+reader.selection.placing = (words) => (find("#toggle-pick").textContent = isPicked(words) ? "Drop from summary" : "Add to summary");
 find("#text").ondblclick = ({ target }) => {
   if (target.word === undefined) return;
+  getSelection().removeAllRanges();
   reader.goTo(target.word);
-  correctSentence();
+  correctSentence(link);
 };
-addEventListener("pointerdown", () => tell("#trouble"));
-listenForKeys({ e: correctSentence, u: undo });
+listenForKeys({
+  e: correct,
+  y: acceptDoubt,
+  r: () => findAndReplace(link, UNDO),
+  a: togglePick,
+  c: () => saveClip(link),
+  u: ({ shiftKey }) => (shiftKey ? redo() : undo()),
+});
 showTools();

@@ -1,6 +1,6 @@
 // Sends the microphone to the server, and shows the captions that come back.
 import { clock, find, make } from "../../page/assets/dom.js";
-import { UNREACHABLE, saveAs, tell } from "./api.js";
+import { UNREACHABLE, forPage, saveAs, tell } from "./api.js";
 import { showSite } from "./site.js";
 
 const [SHORTEST_SHOWN_MS, LONGEST_SHOWN_MS] = [900, 7000];
@@ -29,6 +29,12 @@ function showCue(cue) {
   });
 }
 
+function showKept({ job, began }) {
+  const time = began.toLocaleTimeString(undefined, { timeStyle: "short" });
+  const link = make("a", { className: "link", href: `/jobs/${job}`, target: "_blank" }, "open them");
+  find("#kept").prepend(make("li", {}, `The captions from ${time} are kept with your files: `, link));
+}
+
 async function openMicrophone() {
   if (!navigator.mediaDevices) throw new Error("a browser lends it only to localhost or over HTTPS");
   const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
@@ -45,7 +51,7 @@ async function openMicrophone() {
 }
 
 function caption(microphone) {
-  const query = new URLSearchParams({ rate: microphone.rate, language: find("#language").value });
+  const query = new URLSearchParams({ rate: microphone.rate, language: find("#language").value, keep: true });
   const socket = new WebSocket(`${location.origin.replace("http", "ws")}/v1/live?${query}`);
   const stop = () => {
     microphone.close();
@@ -56,11 +62,13 @@ function caption(microphone) {
     find("#level").value = Math.sqrt(block.reduce((most, sample) => Math.max(most, sample), 0) / 32768);
     socket.send(block);
     if (socket.bufferedAmount < MOST_UNSENT_BYTES) return;
-    tell("#trouble", "The server cannot keep up: start it with a smaller --model.");
+    tell("#trouble", "The server cannot keep up with the speech, so the captions have stopped.");
     stop();
   };
+  let kept = null;
   const heard = {
-    ready: ({ vtt }) => {
+    ready: ({ vtt, job }) => {
+      kept = { job, began: new Date() };
       file = [vtt];
       find("#said").replaceChildren();
       find("#save").disabled = true;
@@ -69,7 +77,7 @@ function caption(microphone) {
       showState("On air", "Stop");
     },
     cue: showCue,
-    error: ({ message }) => tell("#trouble", message),
+    error: ({ message }) => tell("#trouble", forPage(message)),
   };
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
@@ -79,6 +87,7 @@ function caption(microphone) {
     microphone.close();
     stopListening = null;
     showState("Off air", "Start");
+    if (kept && file.length > 1) showKept(kept);
     if (code !== 1000 && find("#trouble").hidden) tell("#trouble", UNREACHABLE);
   };
 }

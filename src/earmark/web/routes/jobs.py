@@ -2,23 +2,19 @@
 
 import mimetypes
 from datetime import datetime
-from functools import partial
-from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-from earmark.web import corrections
-from earmark.web.downloads import DOWNLOADS, make_download
+from earmark.web.downloads import DOWNLOADS, make_clip, make_download
 from earmark.web.forms import JobForm
-from earmark.web.routes.stages import MULTIPART
+from earmark.web.notices import gathering_notices
+from earmark.web.routes.stages import MULTIPART, Answer
 from earmark.web.services import QueuedRoute, Server, Services
-from earmark.web.store import Job
-
-Name = Annotated[str, Field(max_length=80)]
+from earmark.web.store import ORIGINAL, Job
 
 uploads = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=QueuedRoute)
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
@@ -37,53 +33,44 @@ class Status(BaseModel):
     duration: float
     revision: int
     corrected: bool
+    last_change: str | None
+    undo: str | None = Field(description="The change that an undo would take back.")
+    redo: str | None = Field(description="The change that a redo would bring back.")
+    slider: int = Field(description="How many sentences longer than at first the summary was asked to be.")
+    verbatim: bool
 
 
-class Change(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    revision: int = Field(description="The job's revision that the change was made to. An older one is refused.")
-
-
-class Rewriting(Change):
-    first: int = Field(description="The first word to replace, counted from 0 through the whole transcript.")
-    stop: int = Field(description="The word after the last.")
-    text: str = Field(max_length=50_000, description="The new words with their marks. Empty deletes.")
-    speaker: Name | None = Field(None, description="Who says them, if that changes too.")
-
-
-class Renaming(Change):
-    names: dict[str, Name] = Field(description="New names by old. Two speakers of one name are merged.")
-
-
-def _status(server: Services, job: Job) -> Status:
+def status_of(server: Services, job: Job) -> Status:
+    plain = {"id", "created", "error", "notices", "words", "duration", "revision", "last_change", "slider", "verbatim"}
     task = server.jobs.tasks.get(job.id) if job.state == "waiting" else None
     return Status(
-        **job.model_dump(include={"id", "created", "error", "notices", "words", "duration", "revision"}),
+        **job.model_dump(include=plain),
         name=job.source.name,
-        state="running" if task and (task.future.running() or task.future.done()) else job.state,
+        state="running" if task and task.began else job.state,
         stage=task.stage if task else None,
         share=task.share if task else None,
-        corrected=job.undoable,
+        corrected=job.state == "done" and job.version != ORIGINAL,
+        undo=job.to_undo,
+        redo=job.to_redo,
     )
 
 
 @uploads.post("", status_code=202)
 def create_job(server: Server, form: Annotated[JobForm, MULTIPART]) -> Status:
     """Queue a file for everything that `earmark run` does."""
-    return _status(server, server.jobs.create(form))
+    return status_of(server, server.jobs.create(form))
 
 
 @router.get("")
 async def list_jobs(server: Server) -> list[Status]:
     """Newest first."""
     jobs = sorted(server.jobs.store.jobs.copy().values(), key=lambda job: job.created, reverse=True)
-    return [_status(server, job) for job in jobs]
+    return [status_of(server, job) for job in jobs]
 
 
 @router.get("/{job_id}")
 async def get_job(server: Server, job_id: str) -> Status:
-    return _status(server, server.jobs.store.get(job_id))
+    return status_of(server, server.jobs.store.get(job_id))
 
 
 @router.delete("/{job_id}")
@@ -93,36 +80,33 @@ def delete_job(server: Server, job_id: str) -> dict[str, str]:
     return {"deleted": job_id}
 
 
-@router.post("/{job_id}/words")
-def correct_words(server: Server, job_id: str, change: Rewriting) -> Status:
-    """Replace some words and marks."""
-    rewrite = partial(corrections.rewrite, **change.model_dump(exclude={"revision"}))
-    return _status(server, server.jobs.correct(job_id, change.revision, rewrite))
-
-
-@router.post("/{job_id}/speakers")
-def rename_speakers(server: Server, job_id: str, change: Renaming) -> Status:
-    return _status(
-        server, server.jobs.correct(job_id, change.revision, partial(corrections.rename, names=change.names))
-    )
-
-
-@router.post("/{job_id}/undo")
-def undo_correction(server: Server, job_id: str, change: Change) -> Status:
-    return _status(server, server.jobs.undo(job_id, change.revision))
-
-
 @router.get("/{job_id}/files/{ending}", description=f"With the corrections. Endings: {', '.join(DOWNLOADS)}.")
 def download(server: Server, job_id: str, ending: str) -> Response:
     if ending not in DOWNLOADS:
         raise HTTPException(404, f"there is no {ending!r} to download; the endings are: {', '.join(DOWNLOADS)}")
-    job, transcript = server.jobs.current(job_id)
-    name = quote(f"{Path(job.source.name).stem}.{ending}", safe="")
-    return Response(
-        make_download(server.jobs, job, transcript, ending),
-        media_type="application/octet-stream",
-        headers={"Content-Disposition": f"attachment; filename*=utf-8''{name}"},
-    )
+    job, draft = server.history.current(job_id)
+    with gathering_notices({}) as notices:
+        content = make_download(server.jobs, job, draft, ending)
+    return _attachment(Answer(content, notices), f"{job.stem}.{ending}")
+
+
+@router.get("/{job_id}/clip")
+def download_clip(
+    server: Server,
+    job_id: str,
+    first: Annotated[int, Query(description="The first word, counted from 0 through the whole transcript.")],
+    stop: Annotated[int, Query(description="The word after the last.")],
+) -> Response:
+    """The sound of some words, as MP3."""
+    job, draft = server.history.current(job_id)
+    clip = make_clip(server.jobs, job, draft.transcript, first, stop)
+    return _attachment(Answer(clip, []), f"{job.stem}.clip.mp3")
+
+
+def _attachment(answer: Answer, name: str) -> Response:
+    response = answer.response("bytes")
+    response.headers["Content-Disposition"] = f"attachment; filename*=utf-8''{quote(name, safe='')}"
+    return response
 
 
 @router.get("/{job_id}/media")

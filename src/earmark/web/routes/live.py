@@ -1,7 +1,7 @@
 """Live captions over a WebSocket: 16-bit samples in, settled cues out."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable, Mapping
+from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from contextlib import aclosing, suppress
 from itertools import count
 from typing import Any
@@ -14,10 +14,11 @@ from starlette.concurrency import run_in_threadpool
 from earmark.audio.decoding import RATE
 from earmark.errors import EarmarkError, InputError
 from earmark.formats import cue_header, render_cue
-from earmark.transcript import Cue, join_words
+from earmark.transcript import Cue, Word, join_words
 from earmark.web.forms import CueOptions
+from earmark.web.live_jobs import LiveJob
 from earmark.web.refusals import client_line, first_fault
-from earmark.web.services import Server
+from earmark.web.services import Server, Services
 
 MOST_BYTES_A_MESSAGE = 1 << 20
 _GATHER_SECONDS = 0.01
@@ -29,17 +30,19 @@ router = APIRouter()
 
 class LiveOptions(CueOptions):
     rate: int = Field(RATE, ge=8000, le=192_000)
+    keep: bool = False  # the captions and their sound, as a job
 
 
 class Stream:
     """One client's sound, through the live captioner, to messages."""
 
-    def __init__(self, rate: int, **options: Any) -> None:
+    def __init__(self, rate: int, options: Mapping[str, Any]) -> None:
         import av
 
         from earmark.live import LiveCaptioner
 
-        self._captioner = LiveCaptioner(**options)
+        self.job: LiveJob | None = None
+        self._captioner = LiveCaptioner(on_words=self._keep_words, **options)
         self._captioner.listen()
         self._rate = rate
         self._resampler = av.AudioResampler("flt", "mono", RATE)
@@ -58,11 +61,25 @@ class Stream:
         return self._messages(self._hear(frame))
 
     def close(self) -> list[dict[str, Any]]:
-        return self._messages([*self._hear(None), *self._captioner.close()])
+        """Settle what is left, and hand the job on."""
+        try:
+            return self._messages([*self._hear(None), *self._captioner.close()])
+        finally:
+            if self.job:
+                self.job.finish()
 
     def _hear(self, frame: Any) -> list[Cue]:
-        blocks = self._resampler.resample(frame)
-        return [cue for block in blocks for cue in self._captioner.feed_audio(block.to_ndarray()[0])]
+        cues = []
+        for block in self._resampler.resample(frame):
+            samples = block.to_ndarray()[0]
+            if self.job:
+                self.job.add_sound(samples)
+            cues += self._captioner.feed_audio(samples)
+        return cues
+
+    def _keep_words(self, words: Sequence[Word]) -> None:
+        if self.job:
+            self.job.add_words(words, self._captioner.language)
 
     def _messages(self, cues: Iterable[Cue]) -> list[dict[str, Any]]:
         return [
@@ -83,14 +100,12 @@ async def live(socket: WebSocket, server: Server) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
         if server.live_streams >= server.settings.max_live:
-            busy = (
-                f"all live streams are taken ({server.settings.max_live}): try later, or see earmark serve --max-live"
-            )
+            busy = f"all live streams are taken ({server.settings.max_live}): try later; see earmark serve --max-live"
             return await _refuse(socket, busy, _TRY_LATER)
         server.live_streams += 1
         try:
-            options = LiveOptions.model_validate(dict(socket.query_params)).options()
-            await _caption(socket, await run_in_threadpool(Stream, **server.settings.models, **options))
+            options = LiveOptions.model_validate(dict(socket.query_params))
+            await _caption(socket, await run_in_threadpool(_open_stream, server, options))
         except ValidationError as error:
             await _refuse(socket, first_fault(error.errors()), _REFUSED)
         except EarmarkError as error:
@@ -99,13 +114,26 @@ async def live(socket: WebSocket, server: Server) -> None:
             server.live_streams -= 1
 
 
+def _open_stream(server: Services, form: LiveOptions) -> Stream:
+    options = {name: value for name, value in form.options().items() if name not in ("rate", "keep")}
+    glossary = server.jobs.store.glossary
+    stream = Stream(form.rate, server.settings.models | options | ({"glossary": glossary} if glossary.exists() else {}))
+    if form.keep:
+        stream.job = LiveJob(server.jobs, options, most_bytes=server.settings.max_upload * 1e6)
+    return stream
+
+
 async def _caption(socket: WebSocket, stream: Stream) -> None:
-    await socket.send_json({"type": "ready", "vtt": cue_header("vtt")})
-    async with aclosing(_arrivals(socket)) as arrivals:
-        async for sound in arrivals:
-            for message in await run_in_threadpool(stream.feed, sound):
-                await socket.send_json(message)
-    for message in await run_in_threadpool(stream.close):
+    try:
+        kept = {"job": stream.job.id} if stream.job else {}
+        await socket.send_json({"type": "ready", "vtt": cue_header("vtt"), **kept})
+        async with aclosing(_arrivals(socket)) as arrivals:
+            async for sound in arrivals:
+                for message in await run_in_threadpool(stream.feed, sound):
+                    await socket.send_json(message)
+    finally:  # also if the client has left, whose last words are still to be kept
+        last_messages = await run_in_threadpool(stream.close)
+    for message in last_messages:
         await socket.send_json(message)
     await socket.close()
 
@@ -135,7 +163,7 @@ async def _arrivals(socket: WebSocket) -> AsyncGenerator[bytes]:
 def _sound_in(message: Mapping[str, Any]) -> bytes | None:
     """None at the end."""
     if message["type"] == "websocket.disconnect":
-        raise WebSocketDisconnect
+        return None
     if message.get("text") not in (None, "end"):
         raise InputError('send 16-bit samples in binary messages, and the text "end" after the last')
     return message.get("bytes")

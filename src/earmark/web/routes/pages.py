@@ -1,6 +1,5 @@
 """The server's three pages: files, one job's reader with corrections, and live captions."""
 
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter
@@ -9,72 +8,54 @@ from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, Redirect
 from earmark.page import READER_STYLES
 from earmark.page.document import ASSETS as PAGE_ASSETS
 from earmark.page.document import render_document
-from earmark.page.view import make_view
-from earmark.summary import make_summary
-from earmark.web.downloads import offered
+from earmark.page.view import make_view, subtitles_view
+from earmark.web.downloads import as_verbatim, offered, subtitles_of
+from earmark.web.routes.jobs import status_of
 from earmark.web.services import Server, Services
-
-_ASSETS = Path(__file__).parents[1] / "assets"
+from earmark.web.site import ASSETS, site_page
 
 router = APIRouter(include_in_schema=False)
 
 
-def _site_page(name: str, title: str, script_sources: str = "") -> HTMLResponse:
-    document = render_document(
-        title,
-        parts=[_ASSETS / "bar.html", _ASSETS / f"{name}.html"],
-        styles=[_ASSETS / "site.css", _ASSETS / f"{name}.css"],
-        script=_ASSETS / f"{name}.js",
-        script_sources=script_sources,
-        policy="connect-src 'self'",
-    )
-    return HTMLResponse(document)
-
-
 def _view(server: Services, job_id: str) -> dict[str, Any]:
-    job, transcript = server.jobs.current(job_id)
-    stem = Path(job.source.name).stem
-    summary = make_summary(transcript, server.jobs.settings_of(job).summary)
-    return make_view(transcript, summary, server.jobs.store.signals(job)) | {
-        "title": stem,
+    job, (transcript, outline) = server.history.current(job_id)
+    settings = server.jobs.settings_of(job)
+    verbatim = as_verbatim(transcript, settings) if settings.wording.glossary else None
+    return make_view(transcript, outline, server.jobs.store.signals(job), verbatim) | {
+        "title": job.stem,
         "media": job.recording and f"/v1/jobs/{job.id}/media",
-        "job": {
-            "id": job.id,
-            "stem": stem,
-            "revision": job.revision,
-            "undoable": job.undoable,
-            "downloads": offered(job, transcript),
-        },
+        "verbatim": job.verbatim,
+        "job": status_of(server, job).model_dump(mode="json"),
+        "downloads": offered(job, transcript),
     }
 
 
 @router.get("/")
-def home_page() -> Response:
-    return _site_page("home", "earmark")
+def home_page(server: Server) -> Response:
+    return site_page("home", "earmark", {"mostBytes": server.settings.max_upload * 1e6})
 
 
 @router.get("/live")
 def live_page() -> Response:
-    return _site_page("live", "Live captions", "'self'")
+    return site_page("live", "Live captions", script_sources="'self'")
 
 
 @router.get("/live/capture.js")
 def capture_script() -> Response:
     """An audio worklet cannot be inlined."""
-    return FileResponse(_ASSETS / "capture.js", media_type="text/javascript")
+    return FileResponse(ASSETS / "capture.js", media_type="text/javascript")
 
 
 @router.get("/jobs/{job_id}")
 def job_page(server: Server, job_id: str) -> Response:
-    job = server.jobs.store.jobs.get(job_id)
-    if not job or job.state != "done":
-        return RedirectResponse("/", 303)  # where its progress or its error shows
+    if server.jobs.store.get(job_id).state != "done":
+        return RedirectResponse(f"/#{job_id}", 303)  # where its progress or its error shows
     view = _view(server, job_id)
     document = render_document(
         view["title"],
-        parts=[PAGE_ASSETS / "reader.html", _ASSETS / "editor.html"],
-        styles=[*READER_STYLES, _ASSETS / "editor.css"],
-        script=_ASSETS / "editor.js",
+        parts=[PAGE_ASSETS / "reader.html", ASSETS / "editor.html"],
+        styles=[*READER_STYLES, ASSETS / "editor.css"],
+        script=ASSETS / "editor.js",
         policy="connect-src 'self'; media-src 'self' blob:",
         data=view,
     )
@@ -84,3 +65,10 @@ def job_page(server: Server, job_id: str) -> Response:
 @router.get("/jobs/{job_id}/view")
 def job_view(server: Server, job_id: str) -> Response:
     return JSONResponse(_view(server, job_id))
+
+
+@router.get("/jobs/{job_id}/subtitles")
+def job_subtitles(server: Server, job_id: str) -> Response:
+    """Apart from the view, so that a correction shows before hours of subtitles are cut again."""
+    job, draft = server.history.current(job_id)
+    return JSONResponse(subtitles_view(subtitles_of(server.jobs, job, draft.transcript)))

@@ -1,0 +1,101 @@
+"""A job's versions: every change is one step, which Undo takes back and Redo brings back."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fastapi import HTTPException
+
+from earmark.page.outline import Outline
+from earmark.settings import Settings
+from earmark.summary import make_summary
+from earmark.web.corrections import Change, Draft
+from earmark.web.corrections.words import Wording
+from earmark.web.jobs import Jobs
+from earmark.web.store import ORIGINAL, Job
+from earmark.wording import Glossary, reword
+
+UNDO_DEPTH = 100
+
+
+def glossary_of(settings: Settings) -> Glossary | None:
+    return Glossary.read(settings.wording.glossary) if settings.wording.glossary else None
+
+
+class History:
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._store = jobs.store
+
+    def current(self, job_id: str, revision: int | None = None) -> tuple[Job, Draft]:
+        with self._jobs.lock:
+            job = self._jobs.finished(job_id, revision)
+        return job, self._draft(job, job.version)
+
+    def wording(self, job: Job, draft: Draft, clean: bool) -> Wording:
+        """A transcript that was left as it came, or only respelt, stays so."""
+        forms = {word.shown for word in draft.transcript.words} - {None}
+        if not forms:
+            return Wording(clean)
+        glossary = glossary_of(self._jobs.settings_of(job))
+        was_cleaned = glossary is None or "" in forms
+        return Wording(clean, partial(reword, clean=was_cleaned, glossary=glossary))
+
+    def change(self, job_id: str, revision: int, make: Callable[[Job, Draft], Change]) -> Job:
+        """One that changes nothing is no step."""
+        job, before = self.current(job_id, revision)
+        draft, label = make(job, before)
+        if draft == before:
+            return job
+        outline = draft.outline._replace(picked=draft.outline.picked - job.slider)
+        with self._jobs.lock:
+            job = self._jobs.finished(job_id, revision)
+            versions = (*job.versions[-UNDO_DEPTH:], revision + 1)
+            labels = {version: text for version, text in job.labels.items() if version in versions}
+            job = job.changed(versions=versions, undone=(), labels=labels | {revision + 1: label})
+            self._store.write_transcript(job, draft.transcript)
+            self._store.write_outline(job, job.version, outline)
+            return self._commit(job, label, len(draft.transcript.words))
+
+    def revert(self, job_id: str, revision: int) -> Job:
+        return self.change(job_id, revision, lambda job, _: (self._draft(job, ORIGINAL), "went back to the original"))
+
+    def undo(self, job_id: str, revision: int) -> Job:
+        with self._jobs.lock:
+            job = self._jobs.finished(job_id, revision)
+            if not job.to_undo:
+                raise HTTPException(409, "there is no correction to undo")
+            moved = job.changed(versions=job.versions[:-1], undone=(*job.undone, job.version))
+            return self._commit(moved, f"took back: {job.to_undo}", len(self._store.transcript(moved).words))
+
+    def redo(self, job_id: str, revision: int) -> Job:
+        with self._jobs.lock:
+            job = self._jobs.finished(job_id, revision)
+            if not job.to_redo:
+                raise HTTPException(409, "there is no correction to redo")
+            moved = job.changed(versions=(*job.versions, job.undone[-1]), undone=job.undone[:-1])
+            return self._commit(moved, f"brought back: {job.to_redo}", len(self._store.transcript(moved).words))
+
+    def choose(self, job_id: str, sentences: int | None, verbatim: bool | None) -> Job:
+        """The summary's length and the wording are no steps: Undo leaves them as they are."""
+        self.current(job_id)  # which gives a job of format 1 its outline
+        with self._jobs.lock:
+            job = self._jobs.finished(job_id)
+            if sentences is not None and (outline := self._store.outline(job, job.version)):
+                job = job.changed(slider=min(sentences, len(outline.picks)) - outline.picked)
+            if verbatim is not None:
+                job = job.changed(verbatim=verbatim)
+            return self._store.put(job)
+
+    def _commit(self, job: Job, label: str, words: int) -> Job:
+        return self._store.put(job.changed(revision=job.revision + 1, last_change=label, words=words))
+
+    def _draft(self, job: Job, version: int) -> Draft:
+        with self._jobs.lock:
+            self._store.get(job.id)
+            transcript, outline = self._store.transcript(job, version), self._store.outline(job, version)
+        if outline is None:
+            outline = Outline.of(make_summary(transcript, self._jobs.settings_of(job).summary))
+            with self._jobs.lock:
+                self._store.write_outline(self._store.get(job.id), version, outline)
+        picked = min(max(outline.picked + job.slider, 0), len(outline.picks))
+        return Draft(transcript, outline._replace(picked=picked))
