@@ -47,7 +47,7 @@ class Result:
 
         audio = self.transcript.lasting_audio
         media = Path(os.path.relpath(audio, folder.resolve())).as_posix() if audio else None
-        return render_page(self.transcript, self.summary, title=self.stem, media=media)
+        return render_page(self.transcript, self.summary, title=self.stem, media=media, subtitles=self.subtitles)
 
 
 def word_document(transcript: Transcript, summary: "Summary", title: str) -> bytes:
