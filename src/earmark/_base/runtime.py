@@ -1,7 +1,13 @@
 """How many threads the models use, and opening one in ONNX Runtime."""
 
 import os
-from typing import Any
+from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from threading import Lock
+from typing import Any, ClassVar
+
+LARGE = 400 << 20  # bytes of weights; two such models at once would take a job past 2 GB
 
 
 def thread_count() -> int:
@@ -20,3 +26,36 @@ def open_session(model: bytes | str, threads: int | None = None) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the stages share the cores
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+class Session:
+    """A model whose weights lie beside its graph. Large ones take turns in memory: each opens again when it is run."""
+
+    _lock = Lock()
+    _large: ClassVar["Session | None"] = None  # the one that is open
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._session = path, None
+        weights = path.with_suffix(".weights")
+        self._is_large = weights.is_file() and weights.stat().st_size > LARGE
+        session = self._opened()
+        self.inputs: dict[str, list[Any]] = {item.name: item.shape for item in session.get_inputs()}
+        self.outputs: list[str] = [item.name for item in session.get_outputs()]
+
+    def run(self, inputs: Mapping[str, Any]) -> list[Any]:
+        return list(self._opened().run(None, inputs))
+
+    def _opened(self) -> Any:
+        with Session._lock if self._is_large else nullcontext():
+            if self._session is None:
+                if self._is_large:
+                    Session._close_large()
+                    Session._large = self
+                self._session = open_session(str(self._path))
+            return self._session
+
+    @staticmethod
+    def _close_large() -> None:
+        """A run that is under way keeps its session until it ends."""
+        if Session._large:
+            Session._large._session = None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from earmark._base.hub import DownloadError
+from earmark._base.meanwhile import each_at_once
 from earmark.recognition.parakeet.recognizer import LANGUAGES as PARAKEET_LANGUAGES
 from earmark.recognition.recognizer import Recognizer, check_language, model_code
 from earmark.recognition.registry import is_at_hand, load_model
@@ -38,8 +39,9 @@ def preload(model: Model, language: str | None) -> None:
     """Load what is sure to be needed, or likely and on the disk, so that other work can overlap with it."""
     if model != AUTO:
         load_recognizer(model, language)
-    elif is_at_hand(best_for(language)):
-        load_model(best_for(language))
+    else:
+        likely = [best_for(language)] if language else [_FIRST, _SCOUT]
+        each_at_once(load_model, list(filter(is_at_hand, likely)))
 
 
 class Ensemble:

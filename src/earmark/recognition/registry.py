@@ -21,7 +21,7 @@ NAMES = {size: f"openai/whisper-{size}" for size in _SIZES} | {
 }
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
-_loading = Lock()
+_loading: dict[str | Path, Lock] = {}
 
 
 def source_of(model: str | Path) -> str | Path:
@@ -51,7 +51,7 @@ def fetch(model: str | Path) -> None:
 def load_model(model: str | Path) -> Recognizer:
     """A name or a folder. It is downloaded and converted once, and loaded once a process."""
     source = source_of(model)
-    with _loading:
+    with _loading.setdefault(source, Lock()):
         return _load(source, name_of(source))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark._base.runtime import open_session
+from earmark._base.runtime import Session, open_session
 from earmark.audio.decoding import Samples
 from earmark.recognition.parakeet.hotwords import Booster
 
@@ -47,7 +47,7 @@ class Engine:
     def __init__(self, folder: Path, front: Front, marks: Sequence[int]) -> None:
         """`marks` are the tokens whose probabilities are kept."""
         self.front, self._marks = front, list(marks)
-        self._rest = open_session(str(folder / "rest.onnx"))
+        self._rest = Session(folder / "rest.onnx")
         self._decoder = open_session(str(folder / "decoder.onnx"), threads=1)
         self._memory: int = self._decoder.get_inputs()[2].shape[1]
         settings = json.loads((folder / "config.json").read_bytes())
@@ -57,7 +57,7 @@ class Engine:
 
     def finish(self, states: Samples) -> Samples:
         """From the front's states to the frames that the decoder reads."""
-        return np.asarray(self._rest.run(None, {"states": states})[0])
+        return np.asarray(self._rest.run({"states": states})[0])
 
     def decode(self, encoded: Sequence[Samples], booster: Booster | None = None) -> list[Decoded]:
         """The windows advance together, so that they share each reading of the weights."""

@@ -24,6 +24,7 @@ BEST_KNOWN = "en"  # most of what it learnt from, and what it slips into
 _MARKS = ",.?"
 _CONTROL = re.compile(r"<.+>")
 _SHORTEST = 0.05  # seconds: features cannot be normalised over less
+_LAG = 0.03  # seconds by which tokens come before their sound
 _TRIAL = 2  # clips whose rate of speech sets the pace for the others
 
 
@@ -94,7 +95,7 @@ class Parakeet(Recognizer):
         marks_after = [*(emission.marks for emission in emissions), decoded.marks][1:]
         pieces = []
         for emission, marks in zip(emissions, marks_after, strict=True):
-            start = emission.frame * step
+            start = emission.frame * step + _LAG
             end = start + max(1, emission.duration) * step
             pieces.append(Piece(self._texts[emission.token], start, end, emission.probability, marks))
         return timed_words(pieces, clip, min)  # a word's first letters are its guess, and the rest follow surely

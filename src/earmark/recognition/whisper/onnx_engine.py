@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from earmark._base.runtime import open_session
+from earmark._base.runtime import Session, open_session
 from earmark.audio.decoding import Samples
 from earmark.recognition.mel import HOP
 from earmark.recognition.whisper.engine import MAX_TEXT, Decoded, loop_at_end
@@ -22,11 +22,11 @@ _AFTER_SOUND, _LAST_FRAMES = 50, 75  # frames of silence that a quick window kee
 class OnnxEngine:
     def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._encoder = open_session(str(folder / "encoder.onnx"))
+        self._encoder = Session(folder / "encoder.onnx")
         self._decoder = open_session(str(folder / "decoder.onnx"))
-        self._memory = [output.name for output in self._encoder.get_outputs()]
+        self._memory = self._encoder.outputs
         self._past = {item.name: item.shape for item in self._decoder.get_inputs() if item.name.startswith("past")}
-        self.bands: int = self._encoder.get_inputs()[0].shape[1]
+        self.bands: int = self._encoder.inputs["features"][1]
         window = sum(heads * width * FULL // 2 for _, heads, _, width in self._past.values())
         self.batch: int = min(_MAX_BATCH, max(2, _BATCH_BYTES // window))
 
@@ -35,7 +35,7 @@ class OnnxEngine:
         if quick:  # Whisper loops unless it sees the window's last frames, but needs none of the silence before them
             positions = np.delete(positions, slice(len(samples) // (2 * HOP) + _AFTER_SOUND, -_LAST_FRAMES))
         features = log_mel(samples, self.bands, 2 * len(positions)).T.copy()
-        outputs = self._encoder.run(None, {"features": features, "positions": positions})
+        outputs = self._encoder.run({"features": features, "positions": positions})
         return dict(zip(self._memory, outputs, strict=True))
 
     def languages(self, encoded: Arrays) -> dict[str, float]:
