@@ -86,7 +86,7 @@ class Listener:
         heard = []
         for first in range(0, len(windows), recognizer.batch):
             batch = windows[first : first + recognizer.batch]
-            wider = [window.with_context(self._speech) for window in batch]
+            wider = [window.with_context(self.recording, self._speech) for window in batch]
             clips = [window.clip(self.recording, self._speech) for window in wider]
             if observed and self.on_states:
                 observers = [partial(self._observe, window) for window in wider]

@@ -14,7 +14,7 @@ from earmark.transcript import Span, Word
 
 _CHOICE = int(7 / STEP)  # a window ends at the best pause in its last seconds
 _MARGIN = round(0.25 / STEP)  # kept on each side of speech, so longer pauses shrink to twice this
-CONTEXT = 25 * STEP  # seconds
+_LEAST_CONTEXT, CONTEXT = 8 * STEP, 31 * STEP  # seconds that a window may reach past a cut in speech
 _SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
 _SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
 _DIP = 1.0  # the least merit of such a cut: under it, a word would be split
@@ -32,13 +32,14 @@ class Window(NamedTuple):
         speech = [probabilities[steps_of(piece)] for piece in self.pieces]
         return Clip(np.concatenate(_levelled(samples)), np.concatenate(speech))
 
-    def with_context(self, probabilities: Samples) -> "Window":
-        """Reaching on past each end that lies in speech, so that no word is heard in part."""
+    def with_context(self, recording: Recording, probabilities: Samples) -> "Window":
+        """Reaching past each end that lies in speech, to a lull. Parakeet often drops a clip that starts in a word."""
         pieces, last = list(self.pieces), len(probabilities) - 1
-        if probabilities[min(steps_of(pieces[0]).start, last)] > 0.5:
-            pieces[0] = pieces[0]._replace(start=max(0, pieces[0].start - CONTEXT))
+        start, end = pieces[0].start, pieces[-1].end
+        if start > 0 and probabilities[min(steps_of(pieces[0]).start, last)] > 0.5:
+            pieces[0] = pieces[0]._replace(start=_lull(recording, start - CONTEXT, start - _LEAST_CONTEXT))
         if probabilities[min(steps_of(pieces[-1]).stop, last)] > 0.5:
-            pieces[-1] = pieces[-1]._replace(end=min(pieces[-1].end + CONTEXT, len(probabilities) * STEP))
+            pieces[-1] = pieces[-1]._replace(end=_lull(recording, end + _LEAST_CONTEXT, end + CONTEXT))
         return Window(tuple(pieces))
 
     def holds(self, word: Word) -> bool:
@@ -85,6 +86,16 @@ def _with_drowned_speech(recording: Recording) -> Samples:
             if recording.samples(gap.start, min(gap.end, gap.start + 30)).std() > _DROWNING * np.median(levels):
                 probabilities[steps_of(gap)] += 0.5
     return probabilities
+
+
+def _lull(recording: Recording, start: float, end: float) -> float:
+    """The quietest step between the times, or the recording's end where they pass it."""
+    if start <= 0 or end >= recording.duration:
+        return 0.0 if start <= 0 else recording.duration
+    size = round(STEP * RATE)
+    samples = recording.samples(start - STEP / 2, end + STEP / 2)
+    steps = samples[: len(samples) // size * size].reshape(-1, size)
+    return start + int(np.square(steps).sum(axis=1).argmin()) * STEP
 
 
 def _levelled(pieces: Sequence[Samples]) -> list[Samples]:

@@ -77,9 +77,9 @@ class Engine:
                 if token == self._blank:
                     places[window] += max(1, duration)
                     continue
+                probability = float(probabilities[row, token])  # a boosted token is as sure as the one it displaces
                 if booster:
                     token = booster.choose(probabilities[row, : self._blank], [e.token for e in result.emissions])
-                probability = float(probabilities[row, token])
                 result.emissions.append(Emission(token, places[window], duration, probability, result.marks))
                 result.marks = np.zeros_like(marks[row])
                 tokens[window], memory[window] = token, next_memory[row]

@@ -34,6 +34,10 @@ class _Hearing(NamedTuple):
     rate: float  # letters a second, as spoken
 
 
+def _is_best_known(language: str | None) -> bool:
+    return bool(language and model_code(language) == BEST_KNOWN)
+
+
 class Parakeet(Recognizer):
     family = "parakeet"
     languages = LANGUAGES
@@ -44,7 +48,8 @@ class Parakeet(Recognizer):
 
     def __init__(self, name: str, folder: Path, front: Front) -> None:
         self.name = name
-        vocabulary = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes()).get_vocab()
+        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+        vocabulary = self._tokenizer.get_vocab()
         pieces = sorted(vocabulary, key=vocabulary.__getitem__)
         self._texts = ["" if _CONTROL.fullmatch(piece) else piece.replace("▁", " ") for piece in pieces]
         self.engine = Engine(folder, front, [vocabulary[mark] for mark in _MARKS])
@@ -52,13 +57,14 @@ class Parakeet(Recognizer):
 
     def shortest(self, language: str | None) -> float:
         """It drops speech where the voice changes, but seldom in English, and long windows are cheaper."""
-        return 12.0 if language and model_code(language) == BEST_KNOWN else 2.0
+        return 12.0 if _is_best_known(language) else 2.0
 
     def transcribe(
         self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
     ) -> list[Hypothesis]:
         """The model can be told no language, and names none."""
-        booster, fastest = self._booster(hints), 1.0 if quick else FASTEST
+        booster = self._booster(hints)
+        fastest = FASTEST if _is_best_known(language) and not quick else 1.0  # other languages take more tokens a word
         trial = [index for index, clip in enumerate(clips) if may_hurry(clip.duration)][:_TRIAL]
         heard = self._hear({index: clips[index] for index in trial}, fastest, booster)
         pace = min([fastest, *(pace_for(hearing.rate) for hearing in heard.values())])
@@ -70,9 +76,13 @@ class Parakeet(Recognizer):
     def _hear(self, clips: Mapping[int, Clip], pace: float, booster: Booster | None) -> dict[int, _Hearing]:
         paced = [(clip, pace if may_hurry(clip.duration) else 1.0) for clip in clips.values()]
         encoded = each_at_once(lambda pair: self._encode(*pair), paced, cost=lambda pair: pair[0].duration)
+        plain = self.engine.decode(encoded)
+        boosted = self.engine.decode(encoded, booster) if booster else plain
         heard = {}
-        for index, decoded, (clip, own_pace) in zip(clips, self.engine.decode(encoded, booster), paced, strict=True):
-            words = self._words(decoded, FRAME * own_pace, clip)
+        for place, (index, (clip, own_pace)) in enumerate(zip(clips, paced, strict=True)):
+            words = self._words(plain[place], FRAME * own_pace, clip)
+            if booster:
+                words = booster.merged(words, self._words(boosted[place], FRAME * own_pace, clip))
             letters = sum(len(word.text) + 1 for word in words)
             heard[index] = _Hearing(words, own_pace, letters / max(clip.duration, _SHORTEST))
         return heard
@@ -88,7 +98,7 @@ class Parakeet(Recognizer):
 
     def _make_booster(self, hints: Hints) -> Booster | None:
         terms = terms_of(hints)
-        return Booster(terms, self._texts) if terms else None
+        return Booster(terms, self._tokenizer, self._texts) if terms else None
 
     def _words(self, decoded: Decoded, step: float, clip: Clip) -> list[Word]:
         emissions = decoded.emissions

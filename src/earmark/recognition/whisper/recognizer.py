@@ -20,7 +20,7 @@ _FAULT = Limits(1.0, 0.25)  # wide, since the shortest window costs as much as t
 class Whisper(Recognizer):
     family = "whisper"
     identifies = True
-    longest = 28.0  # with its context, 29.6: a little silence at the end tells Whisper that the last sentence is whole
+    longest = 27.5  # with its context, 29.5: a little silence at the end tells Whisper that the last sentence is whole
     retries = (Retry(_FAULT, 20.0), Retry(_FAULT, 10.0))  # greedy decoding sometimes stops early, skips or loops
 
     def __init__(self, name: str, vocabulary: Vocabulary, engine: Engine) -> None:
