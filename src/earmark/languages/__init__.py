@@ -23,7 +23,7 @@ __all__ = [
 ]
 
 _SCRIPT_ONLY = {
-    code: Language(code, name, spaced=False, cased=False, subtitle_cps=9)
+    code: Language(code, name, spaced=False, cased=False)
     for code, name in {"ja": "Japanese", "yue": "Cantonese"}.items()
 }
 # With more candidates, odd English is taken for a rare language.

@@ -8,7 +8,6 @@ GERMAN = Language(
     capital_nouns=True,
     decimal_sign=",",
     list_joiners=(", ", " und "),
-    subtitle_cps=17,
     opener="ich denke dass",
     summary_heading="Zusammenfassung",
     titles=words("Hr Hrn Fr Dipl bzw ca vgl ggf evtl inkl bspw sog zzgl"),

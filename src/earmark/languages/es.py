@@ -8,7 +8,6 @@ SPANISH = Language(
     question_lead="¿",
     decimal_sign=",",
     list_joiners=(", ", " y "),
-    subtitle_cps=17,
     noun_first=True,
     opener="yo creo que",
     summary_heading="Resumen",

@@ -9,7 +9,6 @@ FRENCH = Language(
     spaced_marks="?!;:»",
     decimal_sign=",",
     list_joiners=(", ", " et "),
-    subtitle_cps=17,
     noun_first=True,
     opener="je pense que",
     summary_heading="Résumé",

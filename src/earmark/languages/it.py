@@ -7,7 +7,6 @@ ITALIAN = Language(
     "Italian",
     decimal_sign=",",
     list_joiners=(", ", " e "),
-    subtitle_cps=17,
     noun_first=True,
     opener="io penso che",
     summary_heading="Riassunto",

@@ -41,7 +41,6 @@ class Language:
     # Pace, in words, or in characters where it is segmented
     read_a_minute: int = 200
     spoken_a_minute: int = 150
-    subtitle_cps: float | None = None  # characters a second, where its subtitlers allow fewer than for English
 
     # Grammar and vocabulary
     noun_first: bool = False  # a noun stands before its adjectives

@@ -7,7 +7,6 @@ PORTUGUESE = Language(
     "Portuguese",
     decimal_sign=",",
     list_joiners=(", ", " e "),
-    subtitle_cps=17,
     noun_first=True,
     summary_heading="Resumo",
     opener="eu acho que",

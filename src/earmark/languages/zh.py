@@ -20,7 +20,6 @@ MANDARIN = Language(
     list_joiners=("、", "、"),
     read_a_minute=300,
     spoken_a_minute=240,
-    subtitle_cps=9,
     summary_heading="摘要",
     opener="我觉得这个",
     determiners=words("一个 这个 那个 这些 那些 一些 每 各 这种 那种 一种"),

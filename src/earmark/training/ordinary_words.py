@@ -14,10 +14,8 @@ CORPORA = {
     "en": ["en-audreytang", "en-changelog", "en-presidential", "en-whitehouse"],
     "pt": ["pt-br-senado-cpi", "pt-europarl", "pt-parlamento"],
 }
-_LEAST_COUNT = 2
-_LEAST_COUNT_IF_SHORT = 40  # the corpora's own cut-off words are short
-_SHORT = 3  # letters
-_LEAST_SHARE = 0.05  # of a word's uses inside a sentence that have no capital
+_LEAST_COUNTS = {2: 40, 3: 40, 4: 2}  # by length, and else 1: the corpora's own cut-off words are short
+_LEAST_SHARE = 0.005  # of a word's uses inside a sentence that have no capital
 _INSIDE_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+(?=[ ,.?!;:])")
 
 
@@ -30,9 +28,8 @@ def count_ordinary(corpora: list[Path]) -> list[str]:
 
 
 def _is_ordinary(word: str, counts: Counter[str]) -> bool:
-    least = _LEAST_COUNT_IF_SHORT if len(word) <= _SHORT else _LEAST_COUNT
     uses = counts[word] + counts[word.title()] + counts[word.upper()]
-    return len(word) > 1 and counts[word] >= max(least, _LEAST_SHARE * uses)
+    return len(word) > 1 and counts[word] >= max(_LEAST_COUNTS.get(len(word), 1), _LEAST_SHARE * uses)
 
 
 def main() -> None:

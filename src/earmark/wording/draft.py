@@ -7,7 +7,6 @@ from earmark.languages import Language
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.transcript import Word
 
-COMMAS = ",，、"
 _LONGEST_PAUSE = 3.0  # seconds; words further apart belong to no one figure, name or stutter
 
 

@@ -1,11 +1,23 @@
 """The words that a language writes without a capital. No guess replaces one, and none is taken for a fragment."""
 
 import lzma
+import re
 from functools import cache
 from pathlib import Path
 
 from earmark._base.files import SHIPPED_MODELS
 from earmark.languages import language_for
+
+# Other forms of a listed word: its plural, and its spelling across the Atlantic.
+_VARIANTS = {
+    "en": (
+        ("(?<=....)s$", ""),
+        ("(?<=...)our", "or"),
+        ("(?<=...)is(?=e|ing|ation)", "iz"),
+        ("(?<=...)re(?=s?$)", "er"),
+    ),
+    "pt": (("(?<=....)s$", ""), ("(?<=..)[cp](?=[tç])", "")),
+}
 
 
 def ordinary_path(code: str, folder: Path = SHIPPED_MODELS) -> Path:
@@ -24,4 +36,6 @@ def ordinary_words(code: str) -> frozenset[str] | None:
 def is_ordinary(key: str, code: str) -> bool:
     """Without a list, any word may be."""
     listed = ordinary_words(code)
-    return listed is None or key in listed
+    if listed is None or key in listed:
+        return True
+    return any(re.sub(ending, other, key) in listed for ending, other in _VARIANTS.get(code, ()))

@@ -12,7 +12,7 @@ from earmark.languages.syllables.spelling import plain_letters
 from earmark.languages.tokens import is_unspaced, split_words
 from earmark.wording.draft import Token, Tokens, follows, merged, opens_sentence, tokens_of
 from earmark.wording.glossary import Glossary
-from earmark.wording.ordinary import ordinary_words
+from earmark.wording.ordinary import is_ordinary, ordinary_words
 
 Changes = Counter[tuple[str, str]]  # how often each form became each spelling
 
@@ -20,6 +20,7 @@ _SHORTEST_GUESS = 5  # letters: Iran and Iraq, or John and Joan, are a letter ap
 _SHORTEST_BY_SPELLING = 8  # below this, a near miss must also sound the same
 _POSSESSIVE = re.compile("['’]s$")
 _ENDINGS = re.compile("[aeo]?s|[aio]|i?an?s?|ns?|ese|ish|ers?|ed|ing")  # make another word: Daniela, Colombian
+_DOUBLED = re.compile(r"(.)\1+")
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "x")  # rjieba's, by their first two letters
 
 
@@ -34,7 +35,7 @@ class Respeller:
 
     def __init__(self, glossary: Glossary, language: Language) -> None:
         self._language = language
-        self._ordinary = ordinary_words(language.code)
+        self._has_word_list = ordinary_words(language.code) is not None
         self._listed: dict[str, _Spelling] = {}  # by a wrong form's keys
         self._by_letters: dict[str, _Spelling] = {}
         self._by_sound: dict[str, list[_Spelling]] = {}
@@ -55,6 +56,10 @@ class Respeller:
 
     def _keys(self, form: str) -> list[str]:
         return [token.key for token in tokens_of(split_words(form), self._language)]
+
+    def may_continue(self, key: str) -> bool:
+        """Whether an entry of several words opens with this one."""
+        return key in self._openings or (_letters(key) in self._prefixes and _letters(key) not in self._by_letters)
 
     def respell(self, tokens: Tokens, changes: Changes) -> list[Token]:
         result: list[Token] = []
@@ -110,26 +115,27 @@ class Respeller:
         if listed := self._listed.get(keys) or self._listed.get(bare):
             return listed
         spelling = self._by_letters.get(_letters(bare)) or self._by_letters.get(_letters(keys))
-        if spelling is None or is_unspaced(keys[:1]) or not all(self._is_ordinary(key) for key in bare.split()):
+        uncased = is_unspaced(keys[:1]) or not self._language.cased
+        if spelling is None or uncased or not all(map(self._is_ordinary, bare.split())):
             return spelling
         # Ordinary words: "apple" may be fruit, but "you tube" is "YouTube", and "Open Source" already is a name.
-        if all(token.text[0].isupper() for token in said) and len(said) == spelling.size > 1:
+        capitalised = all(token.text[0].isupper() for token in said) and len(said) == spelling.size
+        if capitalised and (spelling.size > 1 or not self._has_word_list):
             return spelling
         distinctive = spelling.text[1:] != spelling.text[1:].lower() and " " not in spelling.text
         return spelling if distinctive and not spelling.text.isupper() else None
 
     def _is_ordinary(self, key: str) -> bool:
-        if self._ordinary is None:
-            return key in self._language.function_words
-        return all(part in self._ordinary for part in re.split("[-']", key)) or key in self._ordinary
+        code = self._language.code
+        return is_ordinary(key, code) or all(is_ordinary(part, code) for part in key.split("-"))
 
     def _is_strange(self, tokens: Tokens, at: int) -> bool:
         """Whether the token may be a misspelt name. Without a list of ordinary words, only a capital shows it."""
         token = tokens[at]
         if not token.key[0].isalpha() or is_unspaced(token.key[0]):
             return False
-        if self._ordinary is not None:
-            return token.key not in self._ordinary and not self._is_ordinary(_POSSESSIVE.sub("", token.key))
+        if self._has_word_list:
+            return not self._is_ordinary(token.key) and not self._is_ordinary(_POSSESSIVE.sub("", token.key))
         named = token.text[0].isupper() and not opens_sentence(tokens, at) and not self._language.capital_nouns
         return named or not self._language.cased
 
@@ -146,7 +152,11 @@ class Respeller:
         if letters not in self._guesses:
             self._guesses[letters] = self._nearest(letters)
         spelling = self._guesses[letters]
-        return spelling if spelling and len(said) <= spelling.size + 1 else None
+        if spelling is None or len(said) > spelling.size + 1:
+            return None
+        # A word without a capital may be an ordinary one that is too rare to be listed: "manor" is not "Monro".
+        small = self._language.cased and all(token.text.islower() for token in said)
+        return None if small and _distance(letters, spelling.letters) > len(letters) // 5 else spelling
 
     def _nearest(self, letters: str) -> _Spelling | None:
         """The one entry that sounds the same and is spelt alike, or that is long and a letter away."""
@@ -158,7 +168,7 @@ class Respeller:
         near = {
             spelling
             for spelling in self._by_sound.get(_sound(letters), ())
-            if OSA.distance(letters, spelling.letters) <= 0.4 * max(len(letters), len(spelling.letters))
+            if _distance(letters, spelling.letters) <= 0.4 * max(len(letters), len(spelling.letters))
         }
         close = process.extract(letters, self._long, scorer=OSA.distance, score_cutoff=1)
         near |= {self._by_letters[other] for other, _, _ in close}
@@ -185,6 +195,12 @@ class Respeller:
                 if len(alike) == 1 and _is_han_name(tokens, at, stop, alike[0].letters):
                     return stop, alike[0]
         return at + 1, None
+
+
+def _distance(one: str, other: str) -> int:
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(one, other)
 
 
 def _is_han_name(tokens: Tokens, at: int, stop: int, right: str) -> bool:
@@ -217,7 +233,7 @@ def _sound(letters: str) -> str:
         return " ".join(lazy_pinyin(list(letters)))
     from jellyfish import metaphone
 
-    return metaphone(letters) or letters
+    return _DOUBLED.sub(r"\1", metaphone(letters)) or letters
 
 
 @lru_cache(maxsize=8)

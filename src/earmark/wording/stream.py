@@ -1,13 +1,17 @@
 """Wording for live captions, where what has been shown never changes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from earmark.languages import language_for
+from earmark.languages.tokens import word_key
 from earmark.transcript import Word
+from earmark.wording.figures import may_open_figure
 from earmark.wording.glossary import Glossary
-from earmark.wording.respelling import Changes
+from earmark.wording.respelling import Changes, respeller_for
 from earmark.wording.stage import report_changes, reworded
 
-_LOOKAHEAD = 4  # words that may still change how the one before them is shown
+_LOOKAHEAD = 3  # words that a number waits for; any other waits for one, which may be a filler or a repeat
 _CONTEXT = 12  # words already given out that the rules may look back at
 _MOST_HELD = 40
 
@@ -44,20 +48,34 @@ class WordingStream:
             return False
         if last.ends_sentence:
             return True
-        visible = [word for word in words[count:] if word.shown != ""]
-        settled = len(visible) >= _LOOKAHEAD - 1 or any(word.ends_sentence for word in words[count:])
-        next_hidden = count < len(words) and words[count].shown == ""
-        return settled and (last.shown != "" or last.absorbed) and not (next_hidden and count >= len(self._held))
+        if last.shown == "" and not last.absorbed:
+            return False
+        if any(word.ends_sentence for word in words[count : len(self._held)]):
+            return True
+        visible = [at for at, word in enumerate(words) if word.shown != ""]
+        following = next((at for at in visible if at >= count), None)
+        if following is None or following > max(count, len(self._held)):
+            return False  # a filler that has no mark yet may end the sentence
+        young = visible[-_LOOKAHEAD:]
+        return not any(self._may_grow(words[at], words[after]) for at, after in pairwise(young) if at < count)
 
-    def _worded(self, words: Sequence[Word], changes: Changes | None = None) -> list[Word]:
-        for context in (self._context, []):
-            every = [*context, *words]
-            counted = Changes() if changes is None else changes
-            result = reworded(every, self._language, clean=self._clean, glossary=self._glossary, changes=counted)
-            # A word cannot join a figure that has been shown without it.
-            if not (words and result[len(context)].absorbed):
-                break
-        return result[len(context) :]
+    def _may_grow(self, word: Word, following: Word) -> bool:
+        """Whether more words may yet make it part of a figure, an address or a name."""
+        if word.mark:
+            return False
+        key, next_key = word_key(word.text), word_key(following.text)
+        language = language_for(word.language or self._language)
+        if self._glossary and respeller_for(self._glossary, language).may_continue(key):
+            return True
+        return may_open_figure(key, language.code) or next_key in ("dot", "ponto", "arroba")
+
+    def _worded(self, words: Sequence[Word]) -> list[Word]:
+        after_context = self._reworded([*self._context, *words])[len(self._context) :]
+        # A word cannot join a figure that has been shown without it.
+        return self._reworded(words) if words and after_context[0].absorbed else after_context
+
+    def _reworded(self, words: Sequence[Word]) -> list[Word]:
+        return reworded(words, self._language, clean=self._clean, glossary=self._glossary, changes=Changes())
 
     def _release(self, words: Sequence[Word], count: int) -> list[Word]:
         given = list(words[:count])

@@ -32,7 +32,8 @@ def _opening(sentence: Tokens, language: Language) -> int:
     """Where the question itself begins: at a clause that opens with a question word, or at a closing tag."""
     clauses = [0, *(at for at, token in enumerate(sentence[:-1], 1) if token.mark)]
     for at in clauses:
-        if any(token.key in language.question_words for token in sentence[at : at + 2]):
+        asking = at + (sentence[at].key in language.prepositions and at + 1 < len(sentence))  # "de dónde"
+        if sentence[asking].key in language.question_words:
             return at
     is_tag = len(sentence) - clauses[-1] <= _LONGEST_TAG and sentence[-1].key in (
         "no",

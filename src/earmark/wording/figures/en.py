@@ -11,6 +11,7 @@ from earmark.wording.figures.numbers import MILLION, Number, Numerals, ordinal_v
 from earmark.wording.figures.writer import Figure, FigureWriter, Rule, hundredths
 
 _DIGITS = "one two three four five six seven eight nine".split()
+_COUNT_WORDS = {str(digit): word for digit, word in enumerate(_DIGITS, 1)}
 _TEENS = words("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen")
 _TENS = words("twenty thirty forty fifty sixty seventy eighty ninety")
 _ORDINALS = words(
@@ -33,13 +34,16 @@ _CLOCK = re.compile(r"(1[0-2]|[1-9])(?:[:.]([0-5]\d))?([ap]\.?m)?")
 _LETTERS = words("b c d e f g h j k l m n p q r s t u v w y z")
 _SUFFIXES = {"g": "G", "d": "D", "k": "K", "q": "Q", "x": "x"}  # 5G, 3D, 10x
 _CODES = {"covid": "COVID-", "fy": "FY", "co": "CO"}
+_ONLY_WITH = {"covid": 19, "co": 2}
+_COMPOUND = re.compile(r"(.+?)-((?:year|month|week|day|hour|minute|mile|point|page|fold)\b.*)")
+_BEFORE_POINT = words("was is were up down and or about around only just")  # as well as prepositions
 _CURRENCIES = {"dollar": "${}", "euro": "€{}"}  # "pounds" may be a weight
 _ABBREVIATED = {
-    **{f"{prefix}met{ending}": short for prefix, short in (("kilo", "km"), ("centi", "cm"), ("milli", "mm")) for ending in ("er", "re")},
-    **{"kilogram": "kg", "milligram": "mg", "milliliter": "ml", "millilitre": "ml"},
+    **{"kilometer": "km", "kilometre": "km", "centimeter": "cm", "centimetre": "cm"},
+    **{"millimeter": "mm", "millimetre": "mm", "milliliter": "ml", "millilitre": "ml"},
+    **{"kilogram": "kg", "milligram": "mg", "kilowatt": "kW", "megawatt": "MW", "gigawatt": "GW"},
     **{"kilobyte": "KB", "megabyte": "MB", "gigabyte": "GB", "terabyte": "TB"},
-    **{"kilowatt": "kW", "megawatt": "MW", "gigawatt": "GW"},
-}  # fmt: skip
+}
 _UNITS = {
     **dict.fromkeys(("percent", "per cent", "%"), "{}%"),
     **{name + plural: pattern for name, pattern in _CURRENCIES.items() for plural in ("", "s")},
@@ -59,6 +63,7 @@ class EnglishFigures(FigureWriter):
         code="en",
         small=words("zero hundred thousand").union(_DIGITS, _TEENS, _TENS),
         multipliers=words("hundred thousand"),
+        thousand="thousand",
         scales=_SCALES,
         joiner="and",
         joined_after=words("hundred thousand"),
@@ -71,7 +76,7 @@ class EnglishFigures(FigureWriter):
     )
     starters = words("a point $ € £").union(_ORDINALS, _MONTHS, _LETTERS, _CODES)
     least_in_digits = 10
-    count_words = {str(digit): word for digit, word in enumerate(_DIGITS, 1)}
+    count_words = _COUNT_WORDS
     units = _UNITS
     signs = ("$", "€", "£")
     measures = words(
@@ -84,7 +89,8 @@ class EnglishFigures(FigureWriter):
     )
     labels = words("page pages slide slides chapter section article figure table room version episode verse")
     links = words("to or and")
-    vague = words("few couple several many some of")
+    between = "between"
+    vague = words("few couple several many some")
     fractions = words("thirds quarters fourths fifths sixths sevenths eighths ninths tenths hundredths thousandths")
 
     def rules(self) -> Sequence[Rule]:
@@ -119,15 +125,16 @@ class EnglishFigures(FigureWriter):
         return str(number.whole) if said_as_year else self.amount(number)
 
     def measured(self, at: int, number: Number) -> Figure | None:
-        if self.tokens[at].key == "one" and key_before(self.tokens, at) == "at" and self.key(at + 1) == "point":
-            if not number.scale and not self.is_measured(number.stop):
-                return Figure(None, at + 2)  # "at one point two people left"
+        at_one_point = (key_before(self.tokens, at), self.tokens[at].key, self.key(at + 1)) == ("at", "one", "point")
+        if at_one_point and not number.scale and not self.is_measured(number.stop):
+            return Figure(None, at + 2)  # "at one point two people left"
         unit = self.unit(number.stop)
         if unit and unit.pattern in _CURRENCIES.values() and (price := self._with_cents(number, unit.stop)):
             return Figure(unit.pattern.format(self.amount(price)), price.stop)
         suffix = self.key(number.stop)
         if suffix in _SUFFIXES and not number.scale and len(self.key(number.stop + 1)) != 1:
-            return Figure(self.amount(number) + _SUFFIXES[suffix], number.stop + 1)
+            is_form = key_before(self.tokens, at) in ("form", "our") and suffix in "kq" and number.whole in (8, 10)
+            return Figure(self.amount(number) + "-" * is_form + _SUFFIXES[suffix], number.stop + 1)
         return super().measured(at, number)
 
     def _with_cents(self, whole: Number, at: int) -> Number | None:
@@ -182,7 +189,7 @@ class EnglishFigures(FigureWriter):
         return self._year(at)
 
     def _date(self, at: int) -> Figure | None:
-        """ "March 31st", "March 31, 2020". "You may first" and "they march ten miles" are none."""
+        """As in "March 31st", "March 31, 2020". "You may first" and "they march ten miles" are none."""
         tokens = self.tokens
         month = tokens[at]
         if month.key not in _MONTHS or not follows(tokens, at + 1) or self._any_year(at + 1):
@@ -260,9 +267,9 @@ class EnglishFigures(FigureWriter):
             return None
         before, following = key_before(self.tokens, at), self.key(ordinal.stop)
         dated = following == "of" and self.key(ordinal.stop + 1) in _MONTHS
-        if self.tokens[ordinal.stop - 1].key.endswith("second") and ordinal.amount > 2 and not dated:
-            if before not in ("the", "his", "her", "its", "our", "their", "my") or ordinal.amount % 30 == 2:
-                return Figure(None, ordinal.stop)  # "a thirty second delay"
+        seconds = ordinal.amount > 2 and self.tokens[ordinal.stop - 1].key.endswith("second")
+        if seconds and not dated and (before not in self.language.determiners - {"a"} or ordinal.amount % 30 == 2):
+            return Figure(None, ordinal.stop)  # "a twenty second delay", "the thirty second spot"
         is_fraction = before in ("a", "one") and following in ("of", "")
         in_digits = dated or (ordinal.amount >= self.least_in_digits and not is_fraction)
         return Figure(_with_ending(int(ordinal.amount)) if in_digits else None, ordinal.stop)
@@ -270,10 +277,12 @@ class EnglishFigures(FigureWriter):
     # Other ways to say a number
 
     def _code(self, at: int) -> Figure | None:
-        """ "Q3", "B12", "COVID-19"."""
+        """As in "Q3", "B12", "COVID-19"."""
         token = self.tokens[at]
         if re.fullmatch(r"[qh][1-4]|co2|covid-19|[2-6][dg]", token.key):
             return Figure(token.text.upper(), at + 1)
+        if (token.key, self.key(at + 1), self.key(at + 2)) == ("c", "o", "two"):
+            return Figure("CO2", at + 3)
         before = key_before(self.tokens, at)
         spelling = len(before) == 1 and before != "a"
         if not (token.key in _CODES or (token.key in _LETTERS and not spelling)) or token.text.endswith("."):
@@ -284,24 +293,20 @@ class EnglishFigures(FigureWriter):
         number = self.whole(at + 1, 1, 99) if key else None
         if number is None or self.is_measured(number.stop) or self._year(at + 1):
             return None
-        if {"covid": 19, "co": 2}.get(token.key, number.whole) != number.whole or (
-            number.written and token.key in _LETTERS
-        ):
+        if number.whole != _ONLY_WITH.get(token.key, number.whole) or (number.written and token.key in _LETTERS):
             return None
         return Figure(f"{_CODES.get(token.key, token.key.upper())}{number.whole}", number.stop)
 
     def _compound(self, at: int) -> Figure | None:
-        """ "twenty-five-year-old", "ten-day"."""
-        found = re.fullmatch(
-            r"(.+?)-((?:year|month|week|day|hour|minute|mile|point|page|fold)\b.*)", self.tokens[at].key
-        )
+        """As in "twenty-five-year-old", "ten-day"."""
+        found = _COMPOUND.fullmatch(self.tokens[at].key)
         value = self.numerals.value_of(found[1]) if found else None
         if not found or value is None or not 10 <= value < 100 or key_before(self.tokens, at) in self.numerals.small:
             return None
         return Figure(f"{value}-{found[2]}", at + 1)
 
     def _indefinite(self, at: int) -> Figure | None:
-        """ "A hundred and five", "a million dollars" and "a dollar fifty"; not "a thousand times" or "half a million"."""
+        """As in "a hundred and five" and "a dollar fifty"; not "a thousand times" or "half a million"."""
         if self.tokens[at].key != "a":
             return None
         key = self.key(at + 1)
@@ -312,9 +317,8 @@ class EnglishFigures(FigureWriter):
         if number is None or number is one:
             return None
         before = key_before(self.tokens, at)
-        part_of = before in ("half", "quarter") or (
-            before == "of" and key_before(self.tokens, at - 1).startswith(("quarter", "third"))
-        )
+        share = key_before(self.tokens, at - 1) if before == "of" else before
+        part_of = share.removesuffix("s") in ("half", "quarter", "third", "tenth")
         if part_of or self.key(number.stop) in _CURRENCIES:  # "a million dollar question"
             return Figure(None, number.stop)
         if figure := self.measured(at, number):
@@ -322,19 +326,24 @@ class EnglishFigures(FigureWriter):
         return Figure(self.amount(number) if number.stop > at + 2 else None, number.stop)
 
     def _bare_decimal(self, at: int) -> Figure | None:
-        """ "Point five percent"; not "at this point five percent of them"."""
+        """As in "point five percent"; not "at this point five percent of them"."""
         before = key_before(self.tokens, at)
-        if self.tokens[at].key != "point" or not (
-            before in self.language.prepositions or before in ("was", "is", "up", "down", "and")
-        ):
+        is_noun = before in self.language.determiners or before in ("this", "that", "some", "any", "which", "one")
+        if self.tokens[at].key != "point" or is_noun:
             return None
-        number = self.numerals.with_scale(self.tokens, self.numerals.with_decimals(self.tokens, Number(Decimal(0), at)))
+        zero = self.numerals.after_point(self.tokens, Number(Decimal(0), at))
+        number = self.numerals.with_scale(self.tokens, zero)
         if number.stop == at:
             return None
+        if not (before in self.language.prepositions or before in _BEFORE_POINT):
+            # "Starting point five percent" may be either, and "point five" at the start of a clause may be an item.
+            sure = not before and (number.scale or self.is_measured(number.stop))
+            if not sure:
+                return Figure(None, number.stop)
         return self.measured(at, number) or Figure(self.amount(number), number.stop)
 
     def _hundreds_unsaid(self, at: int) -> Figure | None:
-        """ "One twenty five million" can only be 125 million."""
+        """As in "one twenty five million" can only be 125 million."""
         key = self.tokens[at].key
         rest = self._two_digits(at + 1) if key in _DIGITS else None
         if rest is None or key_before(self.tokens, at) in self.labels:

@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from text_to_num import text2num
+from text_to_num import alpha2digit, text2num
 
 from earmark.languages.language import Words
 from earmark.wording.draft import Tokens, key_at
@@ -40,6 +40,7 @@ class Numerals:
     code: str
     small: Words  # below a million
     multipliers: Words  # "hundred" and "thousand"
+    thousand: str
     scales: Mapping[str, int]  # from a million up
     joiner: str  # "and"
     joined_after: Words  # the words that the joiner may follow
@@ -49,6 +50,7 @@ class Numerals:
     decimal_sign: str
     group_sign: str
     least_grouped: int
+    scale_takes_of: bool = False  # "um milhão de pessoas"
 
     def is_numeral(self, key: str) -> bool:
         return key in self.small or ("-" in key and all(part in self.small for part in key.split("-")))
@@ -90,19 +92,17 @@ class Numerals:
         while len(digits) < _MOST_DIGITS:
             key = key_at(tokens, at + len(digits))
             value = 0 if key in self.zeros else self.value_of(key)
-            if (
-                value is None
-                or value > 9
-                or key_at(tokens, at + len(digits) + 1) in self.multipliers - {"thousand", "mil"}
-            ):
+            opens_hundreds = key_at(tokens, at + len(digits) + 1) in self.multipliers - {self.thousand}
+            if value is None or value > 9 or opens_hundreds:
                 break
             digits += str(value)
         return digits
 
     def with_decimals(self, tokens: Tokens, number: Number) -> Number:
         """As in "two point five oh" and "two point twenty five"."""
-        if key_at(tokens, number.stop) not in self.points:
-            return number
+        return self.after_point(tokens, number) if key_at(tokens, number.stop) in self.points else number
+
+    def after_point(self, tokens: Tokens, number: Number) -> Number:
         first = number.stop + 1
         places = self.digit_run(tokens, first)
         stop = first + len(places)
@@ -114,6 +114,8 @@ class Numerals:
 
     def with_scale(self, tokens: Tokens, number: Number) -> Number:
         """With "million" or the like, and the smaller groups that follow it."""
+        if key_at(tokens, number.stop) == self.thousand and number.amount < 1000:  # "2.5 thousand", "20 mil"
+            number = Number(number.amount.scaleb(3).normalize() + 0, number.stop + 1)
         scale = key_at(tokens, number.stop)
         if scale not in self.scales:
             return number
@@ -124,7 +126,9 @@ class Numerals:
             total += value
         if stop == number.stop + 1:
             return self._with_half(tokens, number._replace(stop=stop, scale=scale), after_scale=True)
-        if total % (unit // 1000):
+        # "1,2 milhão" cannot stand before a noun without a "de" that nobody said.
+        needs_of = self.scale_takes_of and tokens[stop - 1].key not in self.scales and key_at(tokens, stop)
+        if total % (unit // 1000) or needs_of:
             return Number(total, stop)
         return Number(total / unit, stop, scale)
 
@@ -159,10 +163,9 @@ class Numerals:
         return self.from_digits(text, at + 1) if text[0].isdigit() else None
 
     def from_digits(self, text: str, stop: int) -> Number | None:
-        group, point = re.escape(self.group_sign), re.escape(self.decimal_sign)
-        if not re.fullmatch(
-            f"(?:0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}}){{1,4}})(?:{point}[0-9]{{1,9}})?", text
-        ):
+        grouped = f"[1-9][0-9]{{0,2}}(?:{re.escape(self.group_sign)}[0-9]{{3}}){{1,4}}"
+        places = f"(?:{re.escape(self.decimal_sign)}[0-9]{{1,9}})?"
+        if not re.fullmatch(f"(?:0|[1-9][0-9]{{0,14}}|{grouped}){places}", text):
             return None
         return Number(Decimal(text.replace(self.group_sign, "").replace(self.decimal_sign, ".")), stop, written=text)
 
@@ -183,7 +186,5 @@ def _value(text: str, code: str) -> int | None:
 @lru_cache(maxsize=1 << 12)
 def ordinal_value(text: str, code: str) -> int | None:
     """Of words that make one ordinal and nothing more."""
-    from text_to_num import alpha2digit
-
     found = re.fullmatch(r"(\d+)(?:st|nd|rd|th|º|ª)", alpha2digit(text, code, 0))
     return int(found[1]) if found else None

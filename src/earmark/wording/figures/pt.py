@@ -8,7 +8,7 @@ from earmark.languages.language import words
 from earmark.languages.pt import PORTUGUESE
 from earmark.wording.draft import Tokens, key_before
 from earmark.wording.figures.numbers import MILLION, Number, Numerals, ordinal_value
-from earmark.wording.figures.writer import Figure, FigureWriter, Rule, hundredths
+from earmark.wording.figures.writer import YEARS, Figure, FigureWriter, Rule, hundredths
 
 _HUNDREDS = "duzent trezent quatrocent quinhent seiscent setecent oitocent novecent".split()
 _SMALL = words(
@@ -29,6 +29,7 @@ _MONTHS = words("janeiro fevereiro março abril maio junho julho agosto setembro
 _BEFORE_YEAR = words("em de desde até ano")
 _BEFORE_TIME = words("às pelas")
 _DAY_PARTS = words("manhã tarde noite madrugada")
+_COUNT_WORDS = {str(value): word for value, word in enumerate("três quatro cinco seis sete oito nove dez".split(), 3)}
 _REAIS = "R$ {}"
 _ABBREVIATED = {
     **{"quilómetros": "km", "quilômetros": "km", "centímetros": "cm", "milímetros": "mm", "quilogramas": "kg"},
@@ -47,6 +48,7 @@ _NUMERALS = Numerals(
     code="pt",
     small=_SMALL,
     multipliers=words("mil"),
+    thousand="mil",
     scales=_SCALES,
     joiner="e",
     joined_after=_SMALL.union(_SCALES),
@@ -55,24 +57,25 @@ _NUMERALS = Numerals(
     half=("e", "meio"),
     decimal_sign=",",
     group_sign=".",
-    least_grouped=10_000,
+    least_grouped=1000,
+    scale_takes_of=True,
 )
-_IN_PORTUGAL = replace(_NUMERALS, group_sign=" ")
+_IN_PORTUGAL = replace(_NUMERALS, group_sign=" ", least_grouped=10_000)
 
 
 class PortugueseFigures(FigureWriter):
     language = PORTUGUESE
     starters = _ORDINALS | {"r$"}
     least_in_digits = 11
-    count_words = dict(
-        zip("3 4 5 6 7 8 9 10".split(), "três quatro cinco seis sete oito nove dez".split(), strict=True)
-    )
+    numerals = _NUMERALS
+    count_words = _COUNT_WORDS
     units = _UNITS
     signs = ("R$",)
     measures = words("euros dólares libras cêntimos centavos graus metros litros toneladas gramas hectares")
     counted = words("segundos minutos horas dias semanas meses anos vezes pessoas pontos")
     labels = words("página artigo capítulo número versão sala secção seção figura tabela dia")
     links = words("a ou e")
+    between = "entre"
     vague = words("alguns algumas uns umas vários várias por")
     fractions = words("terços quartos quintos décimos centésimos avos")
 
@@ -85,14 +88,16 @@ class PortugueseFigures(FigureWriter):
         return self._date, self._time, self._ordinal, self._idiom, self.signed, self.digit_string, self.quantity
 
     def amount(self, number: Number) -> str:
-        """Round thousands are written with the word: "20 mil", "2 mil milhões"."""
-        if number.amount >= 2000 and number.amount < MILLION and not number.amount % 1000:
-            return f"{int(number.amount) // 1000} mil {number.scale}".rstrip()
+        """Round thousands are written with the word: "20 mil", "12,5 mil", "3,5 mil milhões"."""
+        step = 100 if number.scale or number.amount > 10_000 else 1000
+        if 1000 < number.amount < MILLION and not number.amount % step:
+            return f"{self.numerals.digits(Decimal(int(number.amount)) / 1000)} mil {number.scale}".rstrip()
         return super().amount(number)
 
     def plain(self, at: int, number: Number) -> str:
-        is_year = number.whole == 2000 and key_before(self.tokens, at) in _BEFORE_YEAR and not self._counts(number.stop)
-        return "2000" if is_year else self.amount(number)
+        cued = number.whole != 2000 or key_before(self.tokens, at) in _BEFORE_YEAR
+        is_year = number.whole in YEARS and cued and not self._counts(number.stop)
+        return str(number.whole) if is_year else self.amount(number)
 
     def _counts(self, at: int) -> bool:
         key = self.key(at)
@@ -107,25 +112,18 @@ class PortugueseFigures(FigureWriter):
         return super().measured(at, number)
 
     def _idiom(self, at: int) -> Figure | None:
-        """ "Cem" and "cento" alone stay words, as "mil" does. So do "mil e uma", and "3,5 mil" keeps its "mil"."""
-        number = self.numerals.read(self.tokens, at)
+        """Alone, "cem" and "cento" stay words, as "mil" does. So does "mil e uma"."""
+        key = self.tokens[at].key
+        number = self.numerals.read(self.tokens, at) if key in ("cem", "cento", "mil") else None
         if number is None:
             return None
-        key = self.tokens[at].key
-        if self.key(number.stop) == "mil" and not number.scale and number.amount < 1000:
-            thousands = Number(Decimal(1), number.stop + 1)
-            thousands = self.numerals.with_scale(self.tokens, thousands)
-            text = f"{self.numerals.digits(number.amount)} mil {thousands.scale}".rstrip()
-            unit = self.unit(thousands.stop)
-            if thousands.amount == 1:
-                return Figure(unit.pattern.format(text), unit.stop) if unit else Figure(text, thousands.stop)
-        alone = number.stop == at + 1 and (key == "cento" or (key == "cem" and not self.is_measured(number.stop)))
         if key == "cento" and key_before(self.tokens, at) == "por":
             return Figure(None, at + 1)
-        return Figure(None, number.stop) if alone or (key == "mil" and number.whole == 1001) else None
+        alone = number.stop == at + 1 and not (key == "cem" and self.is_measured(number.stop))
+        return Figure(None, number.stop) if alone or number.whole == 1001 else None
 
     def _date(self, at: int) -> Figure | None:
-        """ "Um de maio" may be "one from May", so the first needs its ordinal or "dia"."""
+        """As "um de maio" may be "one from May", the first needs its ordinal or "dia"."""
         key = self.tokens[at].key
         day = Number(Decimal(1), at + 1) if key == "primeiro" else self.whole(at, 1, 31)
         if day is None or self.key(day.stop) != "de" or self.key(day.stop + 1) not in _MONTHS:
@@ -136,22 +134,24 @@ class PortugueseFigures(FigureWriter):
         return Figure(f"{written} de {self.tokens[day.stop + 1].text}", day.stop + 2)
 
     def _time(self, at: int) -> Figure | None:
-        """ "Às dez e meia", "às três da tarde"; not "às três pessoas"."""
+        """As in "às dez e meia", "às três da tarde"; not "às três pessoas"."""
         hour = self.whole(at, 0, 24) if key_before(self.tokens, at) in _BEFORE_TIME else None
         if hour is None:
             return None
         stop = hour.stop + (self.key(hour.stop) == "horas")
         minutes = ""
-        if self.key(stop) == "e" and self.key(stop + 1) == "meia":
+        said = self.whole(stop + 1, 1, 59) if self.key(stop) == "e" and self.key(stop + 1) else None
+        if (self.key(stop), self.key(stop + 1)) == ("e", "meia"):
             minutes, stop = "30", stop + 2
-        elif self.key(stop) == "e" and self.key(stop + 1) and (said := self.whole(stop + 1, 1, 59)):
-            if self.key(said.stop) == "minutos" or not self._counts(said.stop):
-                minutes, stop = f"{said.whole:02}", said.stop + (self.key(said.stop) == "minutos")
+        elif said and self.key(said.stop) == "minutos":
+            minutes, stop = f"{said.whole:02}", said.stop + 1
+        elif said and not self._counts(said.stop):
+            minutes, stop = f"{said.whole:02}", said.stop
         part_of_day = self.key(stop) == "da" and self.key(stop + 1) in _DAY_PARTS
         is_duration = self.key(stop) in ("semanais", "diárias", "anuais", "por")
-        return (
-            Figure(f"{hour.whole}h{minutes}", stop) if (stop > hour.stop or part_of_day) and not is_duration else None
-        )
+        if is_duration or not (stop > hour.stop or part_of_day):
+            return None
+        return Figure(f"{hour.whole}h{minutes}", stop)
 
     def _ordinal(self, at: int) -> Figure | None:
         if self.tokens[at].key not in _ORDINALS:

@@ -12,6 +12,8 @@ from earmark.wording.figures.numbers import Number, Numerals
 _LEAST_DIGIT_RUN = 5  # fewer digits said one by one are as likely to be a count or a guess
 _COUNTING = "0123456789876543210"
 _LONGEST_UNIT = 3  # words
+_WIDEST_RANGE = 20  # times its low end
+YEARS = range(1500, 2100)
 
 
 class Figure(NamedTuple):
@@ -41,6 +43,7 @@ class FigureWriter:
     counted: ClassVar[Words]  # after a number, these show that it is no year or time
     labels: ClassVar[Words]  # "page 3"
     links: ClassVar[Words]  # between the ends of a range
+    between: ClassVar[str]
     vague: ClassVar[Words]  # "a few hundred"
     fractions: ClassVar[Words]
 
@@ -60,7 +63,7 @@ class FigureWriter:
 
     def write(self) -> list[Token]:
         tokens, rules = self.tokens, self.rules()
-        keys = {key for key in {token.key for token in tokens} if self._may_start(key)}
+        keys = {key for key in {token.key for token in tokens} if self.may_start(key)}
         result: list[Token] = []
         done = 0
         for at in [at for at, token in enumerate(tokens) if token.key in keys and not token.settled]:
@@ -75,8 +78,9 @@ class FigureWriter:
             done = figure.stop
         return result + list(tokens[done:])
 
-    def _may_start(self, key: str) -> bool:
-        if key in self.starters or key.partition("-")[0] in self.numerals.small:
+    @classmethod
+    def may_start(cls, key: str) -> bool:
+        if key in cls.starters or key.partition("-")[0] in cls.numerals.small:
             return True
         return not key.isalpha() and any(map(str.isdigit, key))
 
@@ -161,11 +165,15 @@ class FigureWriter:
         return following in self.fractions or following in self.numerals.multipliers
 
     def _after_numerals(self, at: int) -> int:
+        """The end of all that may belong to the number at this place."""
         numerals = self.numerals
         stop = at + 1
-        while numerals.is_numeral(self.key(stop)) or self.key(stop) in numerals.scales:
-            stop += 1
-        return stop
+        while True:
+            step = int(self.key(stop) in numerals.points or self.key(stop) in numerals.zeros)
+            key = self.key(stop + step)
+            if not (numerals.is_numeral(key) or key in numerals.scales):
+                return stop
+            stop += step + 1
 
     def _range(self, at: int, low: Number) -> Figure | None:
         """The low end of "five to ten percent", which is written as the high end is."""
@@ -180,16 +188,21 @@ class FigureWriter:
             return None
         if not low.written and self._shares_multiplier(low, high, high_at):
             return Figure(None, high.stop)  # "two or three hundred" is not "2 or 300"
-        if link not in self.links or self.plain(at, low) != self.amount(low) or high.amount > 20 * max(low.amount, 1):
+        if not self._is_range(at, link) or high.amount > _WIDEST_RANGE * max(low.amount, 1):
             return None
+        is_year = low.whole in YEARS
         unit = self.unit(high.stop)
-        if unit and not unit.pattern[-1].isalpha() and self.is_range(at, link):
+        if unit and not unit.pattern[-1].isalpha() and not is_year:  # a sign, which stands at both ends
             return Figure(unit.pattern.format(self.amount(low)), low.stop)
+        if low.written or is_year:
+            return Figure(None, low.stop) if low.written else None
         in_digits = high.whole is None or high.whole >= self.least_in_digits or self.is_measured(high.stop)
-        return Figure(self.amount(low), low.stop) if in_digits and self.is_range(at, link) else None
+        return Figure(self.amount(low), low.stop) if in_digits else None
 
-    def is_range(self, at: int, link: str) -> bool:
-        return link != self.numerals.joiner or key_before(self.tokens, at) in ("between", "entre")
+    def _is_range(self, at: int, link: str) -> bool:
+        if link == self.numerals.joiner:
+            return key_before(self.tokens, at) == self.between
+        return link in self.links
 
     def _shares_multiplier(self, low: Number, high: Number, high_at: int) -> bool:
         said = [token.key for token in self.tokens[high_at : high.stop] if token.key not in self.numerals.scales]
@@ -202,7 +215,7 @@ class FigureWriter:
         tokens = self.tokens
         if number.written:
             return self._rewritten(at, number)
-        if self._is_pair(number):
+        if self._is_pair(number) or self._is_version(number):
             return Figure(None, self._after_numerals(at))
         labelled = key_before(tokens, at) in self.labels and (number.amount != 1 or not self.key(number.stop))
         if tokens[at].text.istitle() and follows(tokens, at) and not labelled and number.amount < 1000:
@@ -219,8 +232,12 @@ class FigureWriter:
             return False
         following = self.number(number.stop)
         if following is None or following.written:
-            return self.key(number.stop) in self.numerals.zeros or self.key(number.stop) in self.numerals.points
+            return self.key(number.stop) in self.numerals.zeros
         return not self.is_counted(following.stop) or number.whole < 10 <= following.amount
+
+    def _is_version(self, number: Number) -> bool:
+        """As in "one point two point three"."""
+        return self.key(number.stop) in self.numerals.points and self.numerals.is_numeral(self.key(number.stop + 1))
 
     def _ends_range(self, at: int) -> bool:
         """After "2.5 to"."""
@@ -228,21 +245,24 @@ class FigureWriter:
 
     def _rewritten(self, at: int, number: Number) -> Figure:
         """Digits as they would be written had they been said: "3 people" and "10000 people"."""
-        tokens = self.tokens
-        following = self.key(number.stop)
-        if number.scale or (number.whole is not None and number.amount >= 10_000 and number.amount % 1000 == 0):
+        is_round = number.amount >= 10_000 and not number.amount % 1000
+        if number.scale or is_round or number.stop > at + 1:
             return Figure(self.amount(number), number.stop)
         word = self.count_words.get(number.written)
-        before = key_before(tokens, at)
-        named = bool(before) and (
-            before in self.labels or (tokens[at - 1].text[0].isupper() and not opens_sentence(tokens, at - 1))
-        )
-        nearby = [*tokens[max(at - 2, 0) : at], *tokens[at + 1 : at + 3]]
-        among_digits = any(character.isdigit() for token in nearby for character in token.text)
-        counts = following.isalpha() and len(following) > 2 and following not in self.language.function_words
-        if word and number.stop == at + 1 and counts and tokens[at + 1].text.islower() and not (named or among_digits):
-            return Figure(capitalized(word) if opens_sentence(tokens, at) else word, number.stop)
+        if word and self._is_count(at):
+            return Figure(capitalized(word) if opens_sentence(self.tokens, at) else word, number.stop)
         return Figure(None, number.stop)
+
+    def _is_count(self, at: int) -> bool:
+        """Whether a digit counts the word after it, and neither names a thing nor stands among other figures."""
+        tokens = self.tokens
+        before, following = key_before(tokens, at), self.key(at + 1)
+        if len(following) < 3 or following in self.language.function_words or not tokens[at + 1].text.islower():
+            return False
+        after_name = bool(before) and tokens[at - 1].text[0].isupper() and not opens_sentence(tokens, at - 1)
+        after_label = before in self.labels or before == "number"
+        nearby = "".join(token.text for token in (*tokens[max(at - 2, 0) : at], *tokens[at + 1 : at + 3]))
+        return not (after_name or after_label or any(map(str.isdigit, nearby)))
 
 
 def _append(result: list[Token], figure: Token) -> None:

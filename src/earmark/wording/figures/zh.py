@@ -17,8 +17,10 @@ _AMOUNT = f"{_NUMERAL}{{1,24}}(?:点{_DIGIT}{{1,8}}(?![十百千]))?"
 _SMALL = "(?:[一二三四五]?十[一二三四五六七八九]?|[一二两三四五六七八九])"
 _NOT_AFTER = f"(?<!{_NUMERAL})(?<![几数上周期拜初点之0-9])"
 _NOT_BEFORE = f"(?!{_NUMERAL}|几|分之)"
-_UNITS = "公里|公斤|千克|千米|厘米|毫米|毫升|摄氏度|平方|立方|美元|欧元|日元|英镑|港元|港币|个百分点"  # take digits however few
-_MEASURES = f"{_UNITS}|分钟|小时|世纪|年代|[个人名位次元块年天岁家所条件张台辆部本项种份场届周秒米吨斤度倍页层户座架只颗票笔亩号多余]"
+# These take digits however small the number.
+_UNITS = "公里|公斤|千克|千米|厘米|毫米|毫升|摄氏度|平方|立方|美元|欧元|日元|英镑|港元|港币|个百分点"
+_CLASSIFIERS = "[个人名位次元块年天岁家所条件张台辆部本项种份场届周秒米吨斤度倍页层户座架只颗票笔亩号多余]"
+_MEASURES = f"{_UNITS}|分钟|小时|世纪|年代|{_CLASSIFIERS}"
 _DAY_PARTS = "(?<=上午|下午|中午|早上|晚上|凌晨|傍晚|早晨|夜里)"
 _SCALES = {"万亿": 10**12, "亿": 10**8, "万": 10**4}
 
@@ -37,6 +39,10 @@ def mandarin_figures(tokens: Tokens) -> list[Token]:
         result.append(merged(tokens[first:stop], _in_own_script(written, tokens[first:stop])))
         done = stop
     return result + list(tokens[done:])
+
+
+def may_open_mandarin_figure(key: str) -> bool:
+    return bool(re.search(f"{_NUMERAL}|[兩萬億0-9]", key))
 
 
 def _running_text(tokens: Tokens) -> tuple[str, list[int]]:
@@ -59,7 +65,7 @@ def _in_own_script(written: str, tokens: Tokens) -> str:
 
 
 def _whole(said: str) -> int | None:
-    """The value of an exact number. cn2an takes loose ones too, such as 三四, so its reading is checked by writing it back."""
+    """The value of an exact number. cn2an also takes 三四, so its reading is checked by writing it back."""
     import cn2an
 
     try:
@@ -105,13 +111,16 @@ def _year(said: str, following: str) -> str | None:
 
 def _parts(said: str, following: str) -> str | None:
     """Of a date or a time, each number in its place."""
-    return re.sub(
-        f"零?{_SMALL}(?!刻)", lambda part: "0" * part[0].startswith("零") + str(_whole(part[0].lstrip("零"))), said
-    )
+
+    def in_digits(part: re.Match[str]) -> str:
+        return "0" * len(part[1]) + str(_whole(part[2]))
+
+    return re.sub(f"(零?)({_SMALL})(?!刻)", in_digits, said)
 
 
 def _quantity(said: str, following: str) -> str | None:
-    number, scale = re.fullmatch("(.+?)((?:万亿|万|亿)?)", said).groups()  # type: ignore[union-attr]
+    number = said.rstrip("万亿")
+    scale = said[len(number) :]
     is_decimal = "点" in said
     amount = _decimal(number) if is_decimal else _decimal(said)
     if amount is None:
@@ -132,11 +141,9 @@ def _quantity(said: str, following: str) -> str | None:
 
 
 def _with_scale(amount: Decimal) -> str:
+    """With 万 or 亿 where that takes at most two decimal places."""
     for scale, unit in _SCALES.items():
         if amount >= unit and not amount % (unit // 100):
-            return f"{amount / unit:f}{scale}"
-    for scale, unit in _SCALES.items():
-        if amount >= unit and not amount % unit:
             return f"{amount / unit:f}{scale}"
     return str(amount)
 
@@ -147,19 +154,17 @@ def _unchanged(said: str, following: str) -> None:
 
 _PERCENT = f"(?:{_AMOUNT}|[0-9]{{1,9}}(?:\\.[0-9]{{1,9}})?)"
 _MINUTES = f"(?:半|零?{_SMALL}分(?!之)|[一三]刻)"
-_PATTERNS: dict[str, tuple[str, Callable[[str, str], str | None]]] = {
+_MONTH = "(?:十[一二]?|[一二三四五六七八九])月"
+_AFTER_MONTH = f"(?:{_SMALL}[日号]|(?=份|底|中旬|上旬|下旬)|(?<=年..)|(?<=年...))"
+_TIME_OF_DAY = f"{_DAY_PARTS}{_SMALL}点{_MINUTES}?(?!{_NUMERAL})"
+_CLOCK_TIME = f"{_NOT_AFTER}(?!一点){_SMALL}点(?:半|钟|[二三四五]十[一二三四五六七八九]?分)"
+_PATTERNS: dict[str, tuple[str, Callable[[str, str], str | None]]] = {  # each with its writer, of it and what follows
     "percentage": (f"百分之{_PERCENT}(?:[到至](?:百分之)?{_PERCENT})?", _percentage),
     "fraction": (f"{_NUMERAL}{{1,8}}分之{_AMOUNT}", _unchanged),
     "guess": (f"{_NOT_AFTER}{_SMALL}[到至]{_SMALL}[十百千万亿]+", _unchanged),  # 三到五万 is not 3到50000
     "year": (f"{_NOT_AFTER}(?:(?:一[六七八九]|二[零〇]){_DIGIT}{{2}}|[两二]千零{_SMALL})年", _year),
-    "date": (
-        f"{_NOT_AFTER}(?:十[一二]?|[一二三四五六七八九])月(?:{_SMALL}[日号]|(?=份|底|中旬|上旬|下旬)|(?<=年..)|(?<=年...))",
-        _parts,
-    ),
-    "time": (
-        f"{_DAY_PARTS}{_SMALL}点{_MINUTES}?(?!{_NUMERAL})|{_NOT_AFTER}(?!一点){_SMALL}点(?:半|钟|[二三四五]十[一二三四五六七八九]?分)",
-        _parts,
-    ),
+    "date": (_NOT_AFTER + _MONTH + _AFTER_MONTH, _parts),
+    "time": (f"{_TIME_OF_DAY}|{_CLOCK_TIME}", _parts),
     "quantity": (f"{_NOT_AFTER}(?![百千万亿]){_AMOUNT}(?:万亿|万|亿)?{_NOT_BEFORE}(?!点)", _quantity),
 }
 _FIGURE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, (pattern, _) in _PATTERNS.items()))
