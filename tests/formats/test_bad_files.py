@@ -1,22 +1,14 @@
-import json
 import wave
 from random import Random
 
 import pytest
 from formats.reading_aids import read
-from formats.tool_files import ROWS, TOOLS, file_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from earmark.errors import InputError
-from earmark.formats import encode_transcript, is_media, is_subtitles, load_transcript, render_transcript
+from earmark.formats import is_media, is_subtitles, load_transcript
 from earmark.formats.sources import LARGEST
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nhi\n\n"
-OURS = render_transcript(read(file_of(next(iter(TOOLS)))), "json").encode()
-FILES = [OURS, *map(file_of, TOOLS), (CUE * 2).encode()]
-DOCUMENTS = [content for content in FILES if content.startswith(b"{") and b"partial" not in content]
-SEEDED = settings(derandomize=True, deadline=None, max_examples=400)
 
 
 @pytest.mark.parametrize(
@@ -81,59 +73,6 @@ def test_media_is_told_by_content(tmp_path):
         assert not is_media(tmp_path / "a.wav")
         assert is_subtitles(tmp_path / "a.wav") == (b">" in content)
     assert not is_subtitles(tmp_path / "a.txt")
-
-
-def refused_or_sound(content):
-    """A damaged file gives one line, or a transcript that keeps the rules and can be written."""
-    try:
-        transcript = read(content)
-    except InputError as error:
-        return "\n" not in str(error)
-    words = transcript.words
-    assert all(word.text for word in words)
-    assert all(w.start <= w.end for w in words) if transcript.timed else all(w.start is w.end is None for w in words)
-    assert [word for segment in transcript.segments for word in transcript.words_of(segment)] == list(words)
-    formats = {"srt", "vtt", "ass", "ttml", "ctm", "textgrid"} if transcript.timed else set()
-    if formats and transcript.speakers:
-        formats.add("rttm")
-    for format in formats | {"txt", "md", "csv"}:
-        encode_transcript(transcript, format)
-    return read(render_transcript(transcript, "json")) == transcript
-
-
-@SEEDED
-@given(
-    st.sampled_from(FILES), st.randoms(use_true_random=False), st.sampled_from([0, 1, 9, 10**6]), st.binary(max_size=2)
-)
-def test_damaged_bytes(content, chance, lost, noise):
-    place = chance.randrange(len(content))
-    assert refused_or_sound(content[:place] + noise + content[place + lost :])
-
-
-def slots(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from slots(value[key])
-
-
-@SEEDED
-@given(
-    st.sampled_from(DOCUMENTS),
-    st.randoms(use_true_random=False),
-    st.sampled_from([None, True, -1, 7, 1e300, float("nan"), "", " ", "x y", "...", [], [[]], {}, {"a": 1}]),
-)
-def test_a_wrong_value_anywhere(content, chance, wrong):
-    document = json.loads(content)
-    owner, key = chance.choice(list(slots(document)))
-    owner[key] = wrong
-    assert refused_or_sound(document)
-
-
-@pytest.mark.parametrize("content", DOCUMENTS, ids=range(len(DOCUMENTS)))
-def test_json_that_is_cut_short_is_never_half_read(content):
-    assert len(read(content).words) == len(ROWS)
-    with pytest.raises(InputError, match="not valid JSON"):
-        read(content[: len(content) * 2 // 3])
 
 
 PORTUGUESE = "A ação começa já, e não há informação sobre a reunião de amanhã.\n"

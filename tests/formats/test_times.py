@@ -30,7 +30,11 @@ def test_a_ctm_that_lists_one_speaker_and_then_the_other(ending):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_order_of_rows_and_segments_changes_nothing(seed):
     table = [f"{word};{start};{end};{speaker}\n" for word, start, end, speaker in ROWS]
-    for header, lines in (("", ctm(ROWS).splitlines(True)), ("", rttm(ROWS).splitlines(True)), ("word;start;end;speaker\n", table)):
+    for header, lines in (
+        ("", ctm(ROWS).splitlines(True)),
+        ("", rttm(ROWS).splitlines(True)),
+        ("word;start;end;speaker\n", table),
+    ):
         assert read(header + "".join(Random(seed).sample(lines, len(lines)))) == read(header + "".join(lines))
     assert read(whisper(ROWS)["segments"][::-1]) == read(whisper(ROWS))
 
@@ -63,6 +67,19 @@ def test_tables_as_people_save_them(table):
     assert transcript.segments[0][2:4] == (1.25, 3.5)
 
 
+@pytest.mark.parametrize("sign", ",. ")
+@pytest.mark.parametrize("numbers", [(950, 1250, 1250, 2000), (1250, 2000, 1_065_000, 1_066_000)])
+def test_milliseconds_with_a_sign_between_the_thousands(sign, numbers):
+    a, b, c, d = (f"{number:,}".replace(",", sign) for number in numbers)
+    transcript = read(f"start;end;text\n{a};{b};So.\n{c};{d};No.\n")
+    assert [time for row in times(transcript) for time in row[1:]] == [number / 1000 for number in numbers]
+
+
+def test_times_without_words_are_not_taken_for_text():
+    with pytest.raises(InputError, match="no column of words"):
+        read("start,end,line\n1,2,hi\n")
+
+
 def test_a_unit_in_doubt_is_asked_for():
     rows = "0,95,Intro.\n95,240,Budget.\n"
     with pytest.raises(InputError, match=r"seconds or milliseconds.*start_s"):
@@ -73,7 +90,7 @@ def test_a_unit_in_doubt_is_asked_for():
 
 @pytest.mark.parametrize(
     ("rows", "cause"),
-    [("1,2,a\n3,soon,b\n", "bad time at line 3"), ('950,"1,250",a\n', "end before its start at line 2")],
+    [("1,2,a\n3,soon,b\n", "bad time at line 3"), ("9,2,a\n", "end before its start at line 2")],
 )
 def test_a_bad_row_is_named(rows, cause):
     with pytest.raises(InputError, match=cause):

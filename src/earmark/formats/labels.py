@@ -6,6 +6,7 @@ A name leaves the text, so in doubt a label is taken for words.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from earmark.languages.tokens import HAN
 
@@ -113,7 +114,7 @@ def is_clause(label: str) -> bool:
     """Whether the label is part of a sentence or a heading, however often it comes: "he said", "Note", "他说"."""
     if _HAN.search(label) and _CHINESE_CLAUSE.search(label):
         return True
-    words = label.lower().split()
+    words = normalize("NFC", label).lower().split()
     if len(label) < 2 or not words:
         return False
     return len(words) > 6 or words[0] in _LEAD_INS or (words[-1] in _LEAD_INS and not label.istitle())
@@ -127,7 +128,7 @@ def is_name(text: str) -> bool:
     if _HAN.match(text):
         return bool(_CHINESE_ROLE.fullmatch(text) or (_CHINESE_NAME.fullmatch(text) and not _is_chinese_word(text)))
     capitalised = all(not part[0].islower() or part in _PARTICLES for part in text.split())
-    return bool(_WESTERN_NAME.fullmatch(text)) and capitalised and not text[0].islower()
+    return bool(_WESTERN_NAME.fullmatch(normalize("NFC", text))) and capitalised and not text[0].islower()
 
 
 def _is_chinese_word(text: str) -> bool:

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from statistics import median
+from itertools import pairwise
 from typing import Any
 
 from earmark.languages.tokens import split_words
@@ -33,12 +33,13 @@ def units_per_second(times: Sequence[tuple[Any, Any, Any]], texts: Sequence[str]
             duration = end - start
         if duration and duration > 0 and (usual := usual_length(split_words(texts[i]))):
             paces.append(duration / usual)
-    if not paces or median(paces) < _SLOWEST_IN_SECONDS:
+    pace = sorted(paces)[len(paces) // 2] if paces else 0
+    if pace < _SLOWEST_IN_SECONDS:
         return 1
     whole = all(value is None or value == round(value) for row in rows for value in row)
-    if by_word or (whole and median(paces) >= _FASTEST_IN_MILLISECONDS):
+    if by_word or (whole and pace >= _FASTEST_IN_MILLISECONDS):
         return 1000
-    return 1 if not whole and median(paces) < _FASTEST_IN_MILLISECONDS else None
+    return 1 if not whole and pace < _FASTEST_IN_MILLISECONDS else None
 
 
 def _number(value: Any) -> float | None:
@@ -50,12 +51,20 @@ def _number(value: Any) -> float | None:
     return number if abs(number) < 1e15 else None
 
 
-def plain_number(text: str) -> str:
-    """Without the signs that a spreadsheet puts between thousands. In `1,250` the sign could be a decimal one."""
-    found = _GROUPED.fullmatch(text)
-    if not found or re.fullmatch(r"\d+[.,]\d+", text):
-        return text
-    return text.replace(found[1], "")
+def thousands_sign(numbers: Sequence[str]) -> str:
+    """The sign that a spreadsheet put between the thousands of these times, in the file's order, or else ""."""
+    grouped = [found for found in map(_GROUPED.fullmatch, numbers) if found]
+    if not grouped:
+        return ""
+    sign = grouped[0][1]
+    if any(sign in number and not _GROUPED.fullmatch(number) for number in numbers):
+        return ""
+    # "1,250" could be a second and a quarter, but not beside "1,065,000" or "1,250.0", nor right after "950".
+    is_clear = any(not re.fullmatch(r"\d+[.,]\d+", found[0]) for found in grouped)
+    follows_more = any(
+        a.isdigit() and len(a) == 3 and sign in b and int(a) > int(b.partition(sign)[0]) for a, b in pairwise(numbers)
+    )
+    return sign if is_clear or follows_more else ""
 
 
 def frame_rate(timecodes: Sequence[str]) -> int:

@@ -13,6 +13,7 @@ PROSE = [
     "plan A costs 2.5 3.5 million dollars",
     "in the year 2019 2020 we grew\nin the year 2020 2021 we shrank\nin the year 2021 2022 we grew again",
     "the price went 2.5 3.5 up\nthe price went 3.5 4.5 up\nthe price went 4.5 5.5 down again",
+    "We talked about many things.\n9:00 -> 17:00 is the day shift\nand the night is later",
     "We beat Rovers 2:1\nIt was close.\nWe beat United 3:10\nIt was not.",
     "John 3:16\nIt is read often.\nLuke 4:10\nIt is not.",
     "9:00\nWelcome\n10:30\nCoffee",
@@ -72,6 +73,7 @@ def test_lead_ins_in_cues_are_words():
     ("text", "speakers"),
     [
         ("Ana: Hello.\nRui: Hi.", ["Ana", "Rui"]),
+        ("Ana Sa\u0301: Hello.\nRui: Hi.", ["Ana Sa\u0301", "Rui"]),
         ("Q: why?\nA: because.", ["Q", "A"]),
         ("Question: Why?\nAnswer: So.\nQuestion: How?\nAnswer: Thus.", ["Question", "Answer"]),
         ("主持人：你好。\n王明：你好。", ["主持人", "王明"]),

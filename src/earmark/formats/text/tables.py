@@ -10,7 +10,7 @@ from earmark.errors import InputError
 from earmark.formats.assembly import assemble, from_tokens, in_order, said, token
 from earmark.formats.sources import opening_lines
 from earmark.formats.text.spreadsheet import unguarded
-from earmark.formats.units import TIMECODE, frame_rate, plain_number, timecode_seconds, units_per_second
+from earmark.formats.units import TIMECODE, frame_rate, thousands_sign, timecode_seconds, units_per_second
 from earmark.transcript import Transcript
 from earmark.words.repair import Token
 
@@ -25,6 +25,7 @@ _COLUMNS = {  # each with its names in a header, in small letters and without sp
 }
 _UNITS = "(?:in)?(?:(?P<ms>ms|msec|millis(?:econds)?)|(?P<s>s|secs?|seconds))"
 _NAMES = {column: re.compile(f"(?:{names})(?:{_UNITS})?") for column, names in _COLUMNS.items()}
+_TIMECODE = re.compile(TIMECODE)
 _DELIMITERS = "\t,;|"
 _MOST_TITLE_LINES = 5
 _BARE_ROWS = {  # without a header: Audacity's labels, and the like with commas
@@ -63,15 +64,19 @@ def _layout(text: str) -> _Layout | None:
 def _header(line: str, delimiter: str) -> _Layout | None:
     columns: list[str] = []
     per_second = None
-    for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)):
+    for cell in _cells(line, delimiter):
         name = re.sub(r"[\W_]", "", cell.lower())
         matches = ((column, pattern.fullmatch(name)) for column, pattern in _NAMES.items() if column not in columns)
         column, found = next((pair for pair in matches if pair[1]), ("", None))
         columns.append(column)
         if found and found.lastgroup and column in ("start", "end"):
             per_second = 1000 if found.lastgroup == "ms" else 1
-    is_header = "start" in columns and ("text" in columns or "word" in columns)
+    is_header = "start" in columns and any(name in columns for name in ("text", "word", "end"))
     return _Layout(delimiter, columns, line, per_second) if is_header else None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
 
 
 def _has_rows(lines: Sequence[str], layout: _Layout) -> bool:
@@ -82,7 +87,8 @@ def _has_rows(lines: Sequence[str], layout: _Layout) -> bool:
 
 def read(text: str, recording: str | None) -> Transcript:
     layout = _layout(text)
-    assert layout is not None
+    if layout is None or not {"text", "word"} & set(layout.columns):
+        raise InputError('is a table with no column of words; call that column "text" or "word"')
     numbers, rows = [], []
     for number, row in _rows(text, layout):
         numbers.append(number)
@@ -118,16 +124,13 @@ def _rows(text: str, layout: _Layout) -> Iterator[tuple[int, Row]]:
         strict=True,
     )
     width = len(layout.columns)
-    header = None
+    header = _cells(layout.header, layout.delimiter)
     try:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
-            if not any(cells) or cells[0] == "\\":  # Audacity's line for a label's frequencies
+            # A header comes again where files were joined, and Audacity gives a label's frequencies after a backslash.
+            if not any(cells) or cells[0] == "\\" or cells == header:
                 continue
-            if not any(map(str.isdigit, "".join(cells[:width])[:80])) and layout.header:
-                header = header or [cell.strip(' "') for cell in layout.header.split(layout.delimiter)]
-                if cells[: len(header)] == header:  # where files were joined
-                    continue
             if any(cells[width:]) or any(name in ("text", "word") for name in layout.columns[len(cells) :]):
                 raise InputError(f"has the wrong number of columns at line {above + reader.line_num}")
             yield above + reader.line_num, dict(zip(layout.columns, cells + [""] * width, strict=False))
@@ -138,11 +141,14 @@ def _rows(text: str, layout: _Layout) -> Iterator[tuple[int, Row]]:
 def _to_numbers(rows: Sequence[Row]) -> None:
     """Spell the rows' times as `read_time` takes them."""
     cells = [(row, name) for row in rows for name in ("start", "end", "duration") if row.get(name)]
-    timecodes = [row[name] for row, name in cells if re.fullmatch(TIMECODE, row[name])]
-    rate = frame_rate(timecodes) if timecodes else None
-    for row, name in cells:
-        is_timecode = rate and re.fullmatch(TIMECODE, row[name])
-        row[name] = f"{timecode_seconds(row[name], rate)}s" if rate and is_timecode else plain_number(row[name])
+    if timecodes := [row[name] for row, name in cells if _TIMECODE.fullmatch(row[name])]:
+        rate = frame_rate(timecodes)
+        for row, name in cells:
+            if _TIMECODE.fullmatch(row[name]):
+                row[name] = f"{timecode_seconds(row[name], rate)}s"
+    elif sign := thousands_sign([row[name] for row, name in cells]):
+        for row, name in cells:
+            row[name] = row[name].replace(sign, "")
 
 
 def _token(number: int, row: Row, text: str, per_second: int) -> Token:
