@@ -1,4 +1,4 @@
-"""Reading speed in every word-timed format, and how often a diariser's turns give words the right speaker.
+"""Speed in every word-timed format, and how often a diariser's turns give words the right speaker.
 
 python benchmarks/formats.py speed DATA [WORDS [FORMAT...]]
 python benchmarks/formats.py turns DATA [SPLIT]
@@ -12,21 +12,23 @@ from pathlib import Path
 
 from common import cpu_seconds, print_table, read_corpus
 
-from earmark.formats import parse_transcript, render_transcript
+from earmark.formats import encode_transcript, parse_transcript, render_transcript
 from earmark.formats.assembly import assemble, from_tokens
 from earmark.speakers.turns import assign_speakers, speakers_by_overlap
 from earmark.transcript import Span
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "formats"))
 from tool_files import TOOLS, file_of, whisperx
+
+WRITTEN = ("txt", "md", "json", "docx", "csv", "ctm", "rttm", "textgrid")
 
 
 def calls(data, split):
     return read_corpus(Path(data) / "speech" / "earnings21-en" / f"{split}.jsonl.xz")
 
 
-def speed(data, count=200_000, *names):
+def speed(data, count=100_000, *names):
     """The calls' words at an even pace, with a new speaker every twelfth."""
     texts = [row[0].replace("&", "and") for call in calls(data, "dev") for row in call["words"] if row[0][0].isalnum()]
     words = enumerate(islice(cycle(texts), int(count)))
@@ -42,6 +44,8 @@ def speed(data, count=200_000, *names):
 
     print_table(["format", "MB", "words", "CPU seconds"], map(measure, names or files))
     if not names:
+        seconds = {name: cpu_seconds(partial(encode_transcript, transcript, name))[0] for name in WRITTEN}
+        print_table(["written", "CPU seconds"], ((name, f"{value:.2f}") for name, value in seconds.items()))
         compare_srt(render_transcript(transcript, "srt"))
 
 

@@ -22,7 +22,8 @@ STREAMS = {
     "ASS": karaoke(ROWS),
     "a table": "start\tend\ttext\n0\t2000\tDid you lock it?\n2000\t4000\tYes, at 10:30.\n",
     "Deepgram": "".join(
-        json.dumps({"channel": {"alternatives": [{"words": WORDS}]}, "is_final": final}) + "\n" for final in (False, True)
+        json.dumps({"channel": {"alternatives": [{"words": WORDS}]}, "is_final": final}) + "\n"
+        for final in (False, True)
     ),
 }
 
@@ -44,6 +45,7 @@ def test_only_the_words_come_out(stream):
     [
         (b"good evening\nthe caf\xe9 is open\nand so on", "good evening the café is open and so on", 0),
         ("{laughs} hello there\nhow are you", "{laughs} hello there how are you", 0),
+        ('{"partial": "no"}\n{"text": ""}\n{"alternatives": [{"text": "so long"}, {"text": "no"}]}', "so long", 0),
         ("Well...\n12\nmonkeys", "Well... 12 monkeys", 0),
         ('{"text": "one"}\n{"text": "tw\n{"text": "three"}', "one three", 1),
         ('{"text": "one"}\nreconnecting\n{"colour": 1}\n{"word": "x", "start": "soon"}\n{"text": "two"}', "one two", 3),
@@ -58,7 +60,12 @@ def test_a_bad_line_costs_only_itself(content, text, damaged):
 
 def test_words_are_given_as_soon_as_they_are_whole():
     reader = StreamReader()
-    assert [len(reader.feed(line)) for line in (b"[\n", b' {"word": "a"},\n', b' {"word":\n', b' "b"}\n')] == [0, 1, 0, 1]
+    assert [len(reader.feed(line)) for line in (b"[\n", b' {"word": "a"},\n', b' {"word":\n', b' "b"}\n')] == [
+        0,
+        1,
+        0,
+        1,
+    ]
 
 
 @pytest.mark.parametrize("content", ["Hello\n,\nit", "Hello\n, it", '{"word": "Hello"}\n{"word": ","}\n{"word": "it"}'])

@@ -7,7 +7,6 @@ from formats.reading_aids import read, times, turns_of
 from formats.tool_files import ROWS, TOOLS, file_of
 
 from earmark.errors import InputError
-from earmark.formats.asr.vosk import stream_words
 
 
 @pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.__name__)
@@ -193,11 +192,3 @@ def test_several_recordings_need_one_named(content):
 def test_a_failed_job_gives_its_reason():
     with pytest.raises(InputError, match="download failed"):
         read({"audio_url": "", "status": "error", "error": "download failed"})
-
-
-def test_a_live_stream_gives_only_final_words():
-    lines = [{"partial": "the whether"}, {"result": [HI], "text": "hi"}, {"text": ""}, YO, {"text": "so long"}]
-    assert [[word.text for word in stream_words(line)] for line in lines] == [[], ["hi"], [], ["yo"], ["so", "long"]]
-    for line in ([1], {"colour": "red"}, {"word": "hi", "start": "soon"}):
-        with pytest.raises(InputError):
-            stream_words(line)

@@ -147,6 +147,59 @@ def rev(rows):
     return {"monologues": [{"speaker": t[0][3], "elements": list(elements(t))} for t in turns(rows)]}
 
 
+def soniox(rows):
+    def tokens(w, a, b, s):
+        head = {"text": f" {w[:1]}", "start_ms": ms(a), "end_ms": ms(a) + 10, "confidence": 0.9, "speaker": s}
+        return [head, head | {"text": w[1:], "start_ms": ms(a) + 10, "end_ms": ms(b)}] if w[1:] else [head]
+
+    return {"text": text(rows), "tokens": [token for row in rows for token in tokens(*row)]}
+
+
+def watson(rows):
+    def best(t):
+        return {"transcript": text(t), "timestamps": [r[:3] for r in t], "word_confidence": [[r[0], 0.9] for r in t]}
+
+    results = [{"alternatives": [best(t)], "final": True} for t in turns(rows)]
+    labels = [{"from": a, "to": b, "speaker": s} for _, a, b, s in rows]
+    return {"result_index": 0, "results": results, "speaker_labels": labels}
+
+
+def gladia(rows):
+    own = segments(rows, lambda w, a, b, _: {"word": " " + w, "start": a, "end": b, "confidence": 0.9})
+    utterances = [each | {"speaker": t[0][3]} for each, t in zip(own, turns(rows), strict=True)]
+    return {"result": {"transcription": {"utterances": utterances}}}
+
+
+def elevenlabs(rows):
+    def entries(w, a, b, s):
+        word = {"text": w, "start": a, "end": b, "type": "word", "speaker_id": s}
+        return word, word | {"text": " ", "start": b, "type": "spacing"}
+
+    return {"text": text(rows), "words": [entry for row in rows for entry in entries(*row)]}
+
+
+def parakeet_mlx(rows):
+    own = segments(rows, lambda w, a, b, _: {"text": " " + w, "start": a, "end": b, "confidence": 0.9})
+    return {"text": text(rows), "sentences": [{"tokens": each.pop("words"), **each} for each in own]}
+
+
+def sherpa(rows):
+    return {"text": text(rows), "tokens": [" " + row[0] for row in rows], "timestamps": [row[1] for row in rows]}
+
+
+def funasr(rows):
+    return [{"key": "talk", "text": text(rows), "timestamp": [[ms(a), ms(b)] for _, a, b, _ in rows]}]
+
+
+def nemo(rows):
+    words = [{"word": w, "start": a, "end": b} for w, a, b, _ in rows]
+    return {"audio_filepath": "talk.wav", "pred_text": text(rows), "word": words}
+
+
+def podcast(rows):
+    return {"segments": [{"speaker": s, "startTime": a, "endTime": b, "body": w} for w, a, b, s in rows]}
+
+
 def json3(rows):
     def event(turn):
         segs = [{"utf8": " " + w, "tOffsetMs": ms(a - turn[0][1])} for w, a, _, _ in turn]
@@ -221,6 +274,15 @@ TOOLS = {
     assemblyai: "esc",
     speechmatics: "esc",
     rev: "esc",
+    soniox: "esc",
+    watson: "esc",
+    gladia: "esc",
+    elevenlabs: "es",
+    parakeet_mlx: "ec",
+    sherpa: "",
+    funasr: "e",
+    nemo: "e",
+    podcast: "es",
     json3: "",
     rolling_vtt: "",
     ctm: "esc",

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from earmark.formats import render_transcript
 from earmark.transcript import Word, join_words
 from earmark.words.hallucinations import flag_loops, heard_in_silence
-from earmark.words.repair import Token, repair_times, timed_words
+from earmark.words.repair import repair_times
+from earmark.words.tokens import Token, timed_words
 
 
 def words_from(*texts, text=""):

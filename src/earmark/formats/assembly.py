@@ -11,16 +11,9 @@ from earmark.languages.names import standard_tag
 from earmark.languages.tokens import needs_space, split_words, with_abbreviations
 from earmark.transcript import Segment, Transcript, Word
 from earmark.words.hallucinations import flag_hallucinations
-from earmark.words.repair import (
-    Token,
-    check_signs,
-    estimate_times,
-    repair_times,
-    timed_words,
-    usual_length,
-    with_speaker,
-)
+from earmark.words.repair import estimate_times, repair_times, usual_length
 from earmark.words.tags import tag_words
+from earmark.words.tokens import Token, check_signs, timed_words, with_speaker
 
 T = TypeVar("T")
 PAUSE = 0.7  # seconds that end an utterance, in files that have only words
@@ -46,9 +39,11 @@ def token(text: Any, start: Any, end: Any, speaker: Any = None, confidence: Any 
     """A token from values as a file spells them."""
     if type(text) is not str:
         text = label(text) or ""
-    if confidence is not None:
+    if confidence is not None and not (type(confidence) is float and 0 <= confidence <= 1):
         confidence = _probability(confidence)
-    return Token(text, optional_time(start, per_second), optional_time(end, per_second), label(speaker), confidence)
+    if speaker is not None:
+        speaker = label(speaker)
+    return Token(text, optional_time(start, per_second), optional_time(end, per_second), speaker, confidence)
 
 
 def _probability(value: Any) -> float | None:
@@ -90,11 +85,6 @@ def from_tokens(tokens: Sequence[Token], text: str = "", speaker: Any = None) ->
     return cut_at_pauses(said(text, speaker=speaker, tokens=tokens).words)
 
 
-def interleave(channels: Iterable[list[Utterance]]) -> list[Utterance]:
-    """The utterances of several channels or tiers. `assemble` puts them in order of time, and each stays whole."""
-    return [utterance for channel in channels for utterance in channel]
-
-
 def in_order(tokens: list[Token]) -> list[list[Token]]:
     """The rows of a list of words, as one stream if they are in order of time, or else as one for each speaker."""
     starts = [token.start for token in tokens if token.start is not None]
@@ -129,14 +119,17 @@ def join_lines(lines: Sequence[str]) -> str:
     return "".join(parts)
 
 
-def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcript:
-    """The transcript in order of time, with every word timed if anything is, and tags and hallucinations marked."""
-    utterances = [each._replace(words=tag_words(each.words)) for each in _by_start(utterances)]
-    timed = any(_known_start(utterance) is not None or utterance.end is not None for utterance in utterances)
+def assemble(given: Iterable[Utterance], language: Any = None) -> Transcript:
+    """The transcript, with every word timed if anything is, and tags and hallucinations marked.
+
+    Utterances go in order of their starts, whatever channel they are from, and each stays whole.
+    """
+    utterances, starts = _by_start(list(given))
+    timed = any(start is not None for start in starts) or any(utterance.end is not None for utterance in utterances)
     words: list[Word] = []
     edges = [0]
     overlapping = set()
-    for own in _timed_words(utterances) if timed else (utterance.words for utterance in utterances):
+    for own in _timed_words(utterances, starts) if timed else (tag_words(each.words) for each in utterances):
         if own and words:
             if timed and _may_overlap(words[-1], own[0]):
                 overlapping.add(len(words))
@@ -152,23 +145,25 @@ def assemble(utterances: Sequence[Utterance], language: Any = None) -> Transcrip
     return Transcript(tuple(flag_hallucinations(words, segments)), tuple(segments), tag and standard_tag(tag))
 
 
-def _by_start(utterances: Sequence[Utterance]) -> list[Utterance]:
-    """One that has no start stays behind the one before it."""
-    starts = list(accumulate(map(_known_start, utterances), lambda a, b: a if b is None else b, initial=0.0))[1:]
-    return [utterances[i] for i in sorted(range(len(starts)), key=starts.__getitem__)]
-
-
-def _timed_words(utterances: Sequence[Utterance]) -> Iterator[list[Word]]:
-    """Each utterance's words, all timed. One with no start follows the last; one with no end runs up to the next."""
+def _by_start(utterances: Sequence[Utterance]) -> tuple[list[Utterance], list[float | None]]:
+    """The utterances in order, and their starts. One that has no start stays behind the one before it."""
     starts = [_known_start(utterance) for utterance in utterances]
+    places = list(accumulate(starts, lambda before, start: before if start is None else start, initial=0.0))[1:]
+    order = sorted(range(len(starts)), key=places.__getitem__)
+    return [utterances[i] for i in order], [starts[i] for i in order]
+
+
+def _timed_words(utterances: Sequence[Utterance], starts: Sequence[float | None]) -> Iterator[list[Word]]:
+    """Each utterance's words, all timed. One with no start follows the last; one with no end runs up to the next."""
     clock = 0.0
     for utterance, (start, following) in zip(utterances, pairwise([*starts, None]), strict=True):
         if start is None:
             start = clock
+        words = tag_words(utterance.words)
         end = following if utterance.end is None else utterance.end
-        if utterance.end is None and following is not None and all(word.start is None for word in utterance.words):
-            end = min(following, start + _SLOWEST * (usual_length(utterance.words) + 1))
-        words = estimate_times(utterance.words, start, end if end is not None and end > start else None)
+        if utterance.end is None and following is not None and all(word.start is None for word in words):
+            end = min(following, start + _SLOWEST * (usual_length(words) + 1))
+        words = estimate_times(words, start, end if end is not None and end > start else None)
         if words:
             clock = cast(float, words[-1].end)
         yield words
@@ -177,6 +172,8 @@ def _timed_words(utterances: Sequence[Utterance]) -> Iterator[list[Word]]:
 def _known_start(utterance: Utterance) -> float | None:
     if utterance.start is not None:
         return utterance.start
+    if utterance.words and utterance.words[0].start is not None:
+        return utterance.words[0].start
     return next((word.start for word in utterance.words if word.start is not None), None)
 
 

@@ -18,7 +18,7 @@ from earmark.formats.faults import naming, reading
 from earmark.formats.registry import BINARY_READERS, CUE_READERS, JSON_READERS, TEXT_READERS
 from earmark.formats.text import plain
 from earmark.transcript import Cue, Span, Transcript
-from earmark.words.repair import MOST_SIGNS, check_signs
+from earmark.words.tokens import MOST_SIGNS, check_signs
 
 
 def is_media(path: str | PathLike[str]) -> bool:
@@ -51,7 +51,7 @@ def parse_transcript(data: bytes, name: str, *, recording: str | None = None) ->
 
 def parse_text(text: str, name: str, *, recording: str | None = None) -> Transcript:
     """As `parse_transcript`, from a file's text."""
-    return _checked(name, lambda: _parse(sources.cleaned(text), recording))
+    return _checked(name, lambda: _parse(sources.cleaned(text.encode().decode()), recording))  # no half characters
 
 
 def parse_documents(documents: list[Any], name: str, *, recording: str | None = None) -> Transcript:
@@ -62,10 +62,6 @@ def parse_documents(documents: list[Any], name: str, *, recording: str | None = 
 def _checked(name: str, parse: Callable[[], Transcript]) -> Transcript:
     with naming(name), _uncollected():
         transcript = parse()
-        for word in transcript.words:
-            if len(word.mark) + len(word.lead) > MOST_SIGNS:  # earmark's own JSON gives words that are already cut
-                check_signs(word.written)
-        (transcript.text + "".join(transcript.speakers)).encode()  # JSON can spell half a character
     if suspects := [word for word in transcript.words if word.suspect]:
         logging.getLogger(__name__).warning(
             "%s: %d words, from %r on, look invented (in silence or a loop) and are flagged as suspect",
@@ -156,9 +152,19 @@ def _parse_json(documents: list[Any], recording: str | None) -> Transcript:
     for kind, (claims, read, _) in JSON_READERS.items():
         if any(map(claims, sample)):
             with reading(f"{kind} JSON"):
-                return read(documents, recording)
+                return _check_words(read(documents, recording))
     times = f" with times under {key!r:.40}" if (key := timing_key(sample)) else ""
     raise InputError(f"is JSON of an unknown layout{times}; earmark reads those of {', '.join(JSON_READERS)}")
+
+
+def _check_words(transcript: Transcript) -> Transcript:
+    """JSON can spell half a character, and earmark's own gives words whose signs no reader has counted."""
+    written = [word.lead + word.text + word.mark for word in transcript.words]
+    "".join(written + transcript.speakers).encode()
+    if max(map(len, written), default=0) > MOST_SIGNS:
+        for text in written:
+            check_signs(text)
+    return transcript
 
 
 def _binary_captions(data: bytes) -> Captions | None:

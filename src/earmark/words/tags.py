@@ -30,7 +30,7 @@ def tag_words(words: list[Word]) -> list[Word]:
         return words
     words = [part for word in words for part in _markers(word)]
     for first, stop, tag in (*_lyrics(words), *_bracketed(words)):
-        words[first:stop] = [word if word.tag == "turn" else word._replace(tag=tag) for word in words[first:stop]]
+        words[first:stop] = [word if word.tag else word._replace(tag=tag) for word in words[first:stop]]
     return words
 
 

@@ -6,7 +6,7 @@ from earmark.formats.assembly import Utterance, assemble, choose_recording, from
 from earmark.formats.clock import optional_time
 from earmark.formats.documents import Document, field
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 
 def claims(document: Document) -> bool:

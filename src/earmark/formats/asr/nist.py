@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from earmark.errors import InputError
-from earmark.formats.assembly import assemble, choose_recording, from_tokens, in_order, interleave, said
+from earmark.formats.assembly import assemble, choose_recording, from_tokens, in_order, said
 from earmark.formats.clock import read_time
 from earmark.formats.sources import HEAD, opening_lines
 from earmark.transcript import Span, Transcript, Word
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 _NUMBER = r"-?(?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _CTM = re.compile(
@@ -138,7 +139,7 @@ def read_ctm(text: str, recording: str | None) -> Transcript:
         channels.setdefault(fields[1], []).append(_token(row, 2, speaker, fields[5] if len(fields) > 5 else ""))
     several = len(channels) > 1
     streams = [(name if several else None, stream) for name, own in channels.items() for stream in in_order(own)]
-    return assemble(interleave(from_tokens(stream, "", name) for name, stream in streams))
+    return assemble(chain.from_iterable(from_tokens(stream, "", name) for name, stream in streams))
 
 
 def read_stm(text: str, recording: str | None) -> Transcript:
@@ -161,7 +162,7 @@ def read_rttm(text: str, recording: str | None) -> Transcript:
         speakers.setdefault(fields[7], []).append(_token(row, 3, None if fields[7] == "<NA>" else fields[7], fields[8]))
     if not speakers:
         raise InputError("holds speaker turns but no words; give it with --rttm, beside a transcript or a recording")
-    return assemble(interleave(from_tokens(stream) for own in speakers.values() for stream in in_order(own)))
+    return assemble(chain.from_iterable(from_tokens(stream) for own in speakers.values() for stream in in_order(own)))
 
 
 def read_turns(text: str, recording: str | None) -> list[Span]:

@@ -6,7 +6,7 @@ from earmark.formats.assembly import Utterance, assemble, said, token
 from earmark.formats.clock import optional_time
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import join_pieces
+from earmark.words.tokens import join_pieces
 
 
 def claims(document: Document) -> bool:

@@ -10,7 +10,7 @@ from earmark.formats.assembly import Utterance, assemble, from_tokens, said, tok
 from earmark.formats.clock import read_time
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token, join_pieces
+from earmark.words.tokens import Token, join_pieces
 
 OPENING = re.compile(rb'\s*\{"lang": "[^"]*", "emotion"')  # it too may part a character's bytes between tokens
 _PARTIAL_CHARACTER = re.compile("<0x[0-9A-F]{2}>|[\udc80-\udcff]")

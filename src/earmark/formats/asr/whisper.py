@@ -14,7 +14,7 @@ from earmark.formats.units import units_per_second
 from earmark.languages import spoken_language
 from earmark.transcript import Transcript
 from earmark.words.hallucinations import heard_in_silence
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 SPECIAL_TOKEN = re.compile(r"<\|[\w.]{1,40}\|>")
 _SEGMENT_LISTS = ("segments", "chunks", "utterances", "sentences")
@@ -89,16 +89,17 @@ def _units(entries: Sequence[Any], *, by_word: bool) -> int:
 
 def _on_one_clock(chunks: Sequence[Document]) -> list[Document]:
     """Some releases of Hugging Face's pipeline start the clock again in each window, where the last one ended."""
-    if not all(isinstance(chunk.get("timestamp"), list) for chunk in chunks):
-        return list(chunks)
-    times = [[optional_time(time) for time in chunk["timestamp"]] for chunk in chunks]
-    if any(start is None or start > _WINDOW for start, _ in times):
-        return list(chunks)
+    times = []
+    for chunk in chunks:
+        start, end = map(optional_time, _times(chunk))
+        if start is None or start > _WINDOW or "timestamp" not in chunk:
+            return list(chunks)
+        times.append((start, end))
     shifted, origin, clock = [], 0.0, 0.0
     for chunk, (start, end) in zip(chunks, times, strict=True):
-        if (start or 0) < clock - _WINDOW / 3:
+        if start < clock - _WINDOW / 3:
             origin += clock
-        clock = end or start or 0
+        clock = end or start
         shifted.append({**chunk, "timestamp": [None if time is None else origin + time for time in (start, end)]})
     return shifted
 
@@ -136,17 +137,22 @@ def _text(value: Any) -> str:
 
 
 def word_token(word: Any, per_second: int = 1) -> Token:
-    if isinstance(word, str):
-        return Token(word)
-    if isinstance(word, list):  # a row, or faster-whisper's named tuple dumped as it is
-        return token(*word[:4]) if isinstance(word[0], str) else token(word[2], word[0], word[1], None, word[3])
+    if type(word) is not dict:
+        return _row_token(word)
     text = word["word"] if "word" in word else word["text"]
     if text == "[*]":  # whisper-timestamped's sign of a hesitation
         return Token("")
-    confidence = word["probability"] if "probability" in word else field(word, "score", "confidence", "conf")
-    start, end = _times(word)
+    confidence = word.get("probability", word.get("score", word.get("confidence", word.get("conf"))))
+    start, end = (word["start"], word["end"]) if "start" in word and "end" in word else _times(word)
     speaker = word["speaker"] if "speaker" in word else word.get("speaker_id")
     return token(text, start, end, speaker, confidence, per_second)
+
+
+def _row_token(word: Any) -> Token:
+    """A bare word, `[word, start, end, speaker]`, or faster-whisper's named tuple dumped as it is."""
+    if isinstance(word, str):
+        return Token(word)
+    return token(*word[:4]) if isinstance(word[0], str) else token(word[2], word[0], word[1], None, word[3])
 
 
 def read_segment(segment: Document, per_second: int = 1) -> Utterance:

@@ -7,12 +7,13 @@ from math import inf
 from earmark.formats.assembly import Utterance, assemble, from_tokens, said, token
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
 from earmark.words.tags import TURN
+from earmark.words.tokens import Token
 
 # Its tokens are runs of bytes, so its files are not valid UTF-8, and would mislead a detector.
 OPENING = re.compile(rb'\s*\{(?:\s*"systeminfo"|.*?"transcription"\s*:\s*\[)', re.S)
 _SPECIAL = re.compile(r"\[_\w+\]|<\|\w+\|>| ?\[SPEAKER_TURN\]")
+_LONGEST = 100  # characters, to which no word comes near
 _SLACK = 0.1  # seconds by which a token may start before its segment
 _CONTINUATION = re.compile("[\udc80-\udcbf]")  # the later bytes of a character, as surrogateescape keeps them
 
@@ -68,7 +69,7 @@ def _whole_characters(tokens: Iterable[Token]) -> list[Token]:
     """Tokens are runs of bytes, and one may end in the middle of a character."""
     whole: list[Token] = []
     for each in tokens:
-        if not each.text.isascii() and whole and _CONTINUATION.match(each.text):
+        if not each.text.isascii() and whole and _CONTINUATION.match(each.text) and len(whole[-1].text) < _LONGEST:
             whole[-1] = whole[-1]._replace(text=whole[-1].text + each.text, end=each.end)
         else:
             whole.append(each)

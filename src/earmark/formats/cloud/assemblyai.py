@@ -7,7 +7,7 @@ from earmark.formats.assembly import Utterance, assemble, from_tokens, said, tok
 from earmark.formats.clock import optional_time
 from earmark.formats.documents import Document, field, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 _PARTS = ("utterances", "sentences", "paragraphs")
 

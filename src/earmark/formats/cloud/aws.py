@@ -1,12 +1,13 @@
 """Amazon Transcribe: batch jobs, with speakers or channels, Call Analytics, and streaming events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from earmark.formats.assembly import Utterance, assemble, from_tokens, interleave, said, token
+from earmark.formats.assembly import Utterance, assemble, from_tokens, said, token
 from earmark.formats.clock import optional_time
 from earmark.formats.documents import Document, field, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 
 def claims(document: Document) -> bool:
@@ -25,7 +26,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
     return assemble(_job(document["results"]), document["results"].get("language_code"))
 
 
-def _job(results: Document) -> list[Utterance]:
+def _job(results: Document) -> Iterable[Utterance]:
     labels = results.get("speaker_labels") or []
     turns = (
         labels.get("segments") or [] if isinstance(labels, dict) else [s for each in labels for s in each["segments"]]
@@ -33,7 +34,9 @@ def _job(results: Document) -> list[Utterance]:
     speakers = {item.get("start_time"): turn["speaker_label"] for turn in turns for item in turn.get("items") or ()}
     channels = (results.get("channel_labels") or {}).get("channels") or []
     if len(channels) > 1:
-        return interleave(from_tokens(_tokens(each["items"], speakers), "", each["channel_label"]) for each in channels)
+        return chain.from_iterable(
+            from_tokens(_tokens(each["items"], speakers), "", each["channel_label"]) for each in channels
+        )
     if results.get("items"):
         return from_tokens(_tokens(results["items"], speakers))
     return [said(each["transcript"]) for each in results.get("transcripts") or () if each["transcript"]]

@@ -1,9 +1,10 @@
 """Deepgram: a recording's response, with one channel or several, and the messages of a stream."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
-from earmark.formats.assembly import Utterance, assemble, from_tokens, interleave, said, token
+from earmark.formats.assembly import Utterance, assemble, from_tokens, said, token
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
 
@@ -24,7 +25,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
     if not channels:
         return assemble([u for each in results.get("utterances") or () for u in _utterances(each, None)])
     heard = (_utterances(each["alternatives"][0], i if len(channels) > 1 else None) for i, each in enumerate(channels))
-    return assemble(interleave(heard), channels[0].get("detected_language"))
+    return assemble(chain.from_iterable(heard), channels[0].get("detected_language"))
 
 
 def _side(message: Document) -> Any:

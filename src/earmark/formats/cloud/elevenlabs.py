@@ -6,7 +6,7 @@ from math import exp
 from earmark.formats.assembly import Utterance, assemble, from_tokens, token
 from earmark.formats.documents import Document, field, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 
 def claims(document: Document) -> bool:

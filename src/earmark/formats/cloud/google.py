@@ -1,13 +1,14 @@
 """Google Cloud Speech-to-Text, v1 and v2, with keys in either case, bare or inside a long-running operation."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
-from earmark.formats.assembly import Utterance, assemble, choose_recording, from_tokens, interleave, said, token
+from earmark.formats.assembly import Utterance, assemble, choose_recording, from_tokens, said, token
 from earmark.formats.clock import optional_time
 from earmark.formats.documents import Document, field
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 
 def claims(document: Document) -> bool:
@@ -31,7 +32,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
         channels.setdefault(field(result, "channelTag", "channel_tag") or None, []).append(result)
     heard = [_channel(own, tag if len(channels) > 1 else None) for tag, own in channels.items()]
     languages = (field(result, "languageCode", "language_code") for result in results)
-    return assemble(interleave(heard), next(filter(None, languages), None))
+    return assemble(chain.from_iterable(heard), next(filter(None, languages), None))
 
 
 def _results(document: Document, recording: str | None) -> list[Document]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from earmark.formats.assembly import assemble, from_tokens, token
 from earmark.formats.documents import Document, field, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token, join_pieces
+from earmark.words.tokens import Token, join_pieces
 
 _SIGNALS = ("<end>", "<fin>")
 

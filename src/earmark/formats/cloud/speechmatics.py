@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import chain
 
-from earmark.formats.assembly import assemble, from_tokens, interleave, token
+from earmark.formats.assembly import assemble, from_tokens, token
 from earmark.formats.clock import read_time
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 
 def claims(document: Document) -> bool:
@@ -33,7 +34,7 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
             speaker = None if best.get("speaker") == "UU" else best.get("speaker")
             heard = token(best["content"], item["start_time"], item["end_time"], speaker, best.get("confidence"))
             channels.setdefault(item.get("channel"), []).append(heard)
-    return assemble(interleave(from_tokens(tokens, "", name) for name, tokens in channels.items()), language)
+    return assemble(chain.from_iterable(from_tokens(tokens, "", name) for name, tokens in channels.items()), language)
 
 
 def _first_format(document: Document) -> list[Token]:

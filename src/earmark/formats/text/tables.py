@@ -12,7 +12,7 @@ from earmark.formats.sources import opening_lines
 from earmark.formats.text.spreadsheet import unguarded
 from earmark.formats.units import TIMECODE, frame_rate, thousands_sign, timecode_seconds, units_per_second
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 _COLUMNS = {  # each with its names in a header, in small letters and without spaces
     "start": "(?:start|begin|from|(?:tc)?in|onset|in[ií]cio|[开開]始)(?:time|tc|时间|時間)?|time(?:stamp|code)?|tmin",

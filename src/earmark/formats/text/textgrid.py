@@ -3,14 +3,15 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import cast
 
 from earmark.errors import InputError
-from earmark.formats.assembly import Utterance, assemble, cut_at_pauses, interleave, label, said
+from earmark.formats.assembly import Utterance, assemble, cut_at_pauses, label, said
 from earmark.formats.clock import read_time
 from earmark.transcript import Span, Transcript, Word, join_words
-from earmark.words.repair import Token, repair_times
+from earmark.words.repair import repair_times
+from earmark.words.tokens import Token
 
 # Praat reads only the strings and the free-standing numbers, so the long and short forms are one.
 _VALUE = re.compile(r'[\s=]("[^"]*(?:""[^"]*)*"|-?\d[\d.eE+-]*(?!\S))')
@@ -41,12 +42,14 @@ def read(text: str, recording: str | None) -> Transcript:
             kinds.setdefault(str(kind), []).append((label(speaker), spoken))
     if "words" in kinds:
         phones = dict(kinds.get("phones", ()))
-        return assemble(interleave(_words(spans, name, phones.get(name, [])) for name, spans in kinds["words"]))
+        return assemble(
+            chain.from_iterable(_words(spans, name, phones.get(name, [])) for name, spans in kinds["words"])
+        )
     tiers = kinds.get("utterances") or kinds.get("unnamed") or []
     if kinds and not tiers:
         raise InputError('has no tier of words or utterances; call the tier that holds the text "words"')
     several = len(tiers) > 1 or "utterances" in kinds
-    return assemble(interleave(_utterances(spans, name if several else None) for name, spans in tiers))
+    return assemble(chain.from_iterable(_utterances(spans, name if several else None) for name, spans in tiers))
 
 
 def _without_silence(intervals: list[Span], utterances: Sequence[Span]) -> list[Span]:
