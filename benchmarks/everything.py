@@ -28,7 +28,7 @@ import earmark
 from earmark._base.runtime import thread_count
 from earmark.audio.decoding import RATE, open_recording
 from earmark.formats import render_transcript
-from earmark.formats.asr.vosk import stream_words
+from earmark.formats.stream import StreamReader
 from earmark.live import LiveCaptioner
 from earmark.scoring.sources import score, score_summary
 from earmark.summary.collection.archive import index_folder
@@ -79,8 +79,8 @@ def write_speech(data, folder, seconds, streamed):
 
 
 def live_words(path):
-    captioner = LiveCaptioner()
-    return [captioner.feed_words(stream_words(json.loads(line))) for line in path.open()], captioner.close()
+    captioner, reader = LiveCaptioner(), StreamReader()
+    return [captioner.feed_words(reader.feed(line)) for line in path.open("rb")], captioner.close()
 
 
 def live_audio(path):
