@@ -1,6 +1,6 @@
 """Every feature through the Python call, the command and the server, at three sizes, with its peer where one runs.
 
-python benchmarks/everything.py DATA [--only FEATURE...]
+python benchmarks/everything.py DATA [--only FEATURE...] [--sizes SIZE...] [--peers]
 
 The Python call, the server and the peers are timed with their models loaded; the command, from start to exit.
 """
@@ -25,18 +25,19 @@ from common import COMMAND, print_table, process_cost, read_corpus
 from websockets.sync.client import connect
 
 import earmark
-from earmark._base.runtime import thread_count
 from earmark.audio.decoding import RATE, open_recording
 from earmark.formats import render_transcript
 from earmark.formats.stream import StreamReader
 from earmark.live import LiveCaptioner
 from earmark.scoring.sources import score, score_summary
+from earmark.search import search
 from earmark.summary.collection.archive import index_folder
+from earmark.tasks import Task, write_files
 from earmark.training.maxent.inputs import Inputs, train_own
 
 # Words and seconds of audio; then the same for streams.
-SIZES = {"small": (600, 18, 90, 6), "usual": (9_000, 180, 900, 30), "ten times": (90_000, 1800, 9_000, 300)}
-WARM_UP = (600, 10, 60, 5)
+SIZES = {"small": (500, 15, 60, 6), "usual": (5_000, 90, 300, 15), "ten times": (50_000, 900, 3_000, 150)}
+WARM_UP = (300, 5, 20, 3)
 
 
 class Feature(NamedTuple):
@@ -62,6 +63,7 @@ def write_words(data, folder, count, streamed):
         (folder / f"{name}.txt").write_text(text := "".join(row["word"] for row in chosen), encoding="utf-8")
         if name in ("marked", "bare"):
             (folder / f"{name}.json").write_text(json.dumps({"segments": [{"text": text, "words": chosen}]}))
+    earmark.subtitle(folder / "marked.json", punctuator="maxent").save(folder / "marked.srt")
     results = (json.dumps({"result": bare[first : first + 20]}) for first in range(0, streamed, 20))
     (folder / "stream.jsonl").write_text("\n".join(results))
 
@@ -84,7 +86,7 @@ def live_words(path):
 
 
 def live_audio(path):
-    captioner = LiveCaptioner(model="base")
+    captioner = LiveCaptioner()
     return captioner.feed_audio(open_recording(path).samples()), captioner.close()
 
 
@@ -129,15 +131,8 @@ def sumy():
     return lambda path: sumy_order(earmark.punctuate(path), "sumy-lexrank")
 
 
-def faster_whisper():
-    from faster_whisper import WhisperModel
-
-    from earmark._base.store import prepared
-    from earmark.recognition.whisper.loading import CTRANSLATE
-
-    folder = str(prepared("openai/whisper-base", CTRANSLATE))
-    model = WhisperModel(folder, compute_type="int8", cpu_threads=thread_count())
-    return lambda path: list(model.transcribe(str(path), word_timestamps=True)[0])
+def word_file(path):
+    write_files(Task("convert", path, None, "docx"), {"docx": path.with_suffix(".docx")})
 
 
 FEATURES = {
@@ -150,6 +145,13 @@ FEATURES = {
     "summarize": Feature(
         "marked.json", "summarize", lambda p: earmark.summarize(p).render(), partial(post, "/v1/summarize"), sumy
     ),
+    "wording": Feature("marked.json", "convert --wording clean", partial(earmark.load, wording="clean")),
+    "fix": Feature(
+        "marked.srt", "subtitle --fix --max-line-width 37", partial(earmark.subtitle, fix=True, max_line_width=37)
+    ),
+    "ebu-tt-d": Feature("marked.json", "subtitle -f ebu-tt-d", lambda p: earmark.subtitle(p).render("ebu-tt-d")),
+    "docx": Feature("marked.json", "convert -o {}/talk.docx", word_file),
+    "search": Feature("archive", "search revenue", lambda p: search("revenue", [p])),
     "index": Feature("archive", "index", lambda p: index_folder(p, p.with_suffix(".index"))),
     "train": Feature("marked.json", "train -o {}/model", lambda p: train_own(Inputs([p])).save(p.parent / "trained")),
     "score": Feature("marked.json", "score {}/bare.json", lambda p: score(p, p.with_stem("bare"))),
@@ -161,30 +163,16 @@ FEATURES = {
         rouge_score,
     ),
     "live-words": Feature("stream.jsonl", "live -f vtt", live_words),
-    "live-audio": Feature("stream.wav", "live -f vtt -m base", live_audio, live_socket),
-    "transcribe": Feature(
-        "speech.wav",
-        "transcribe -m base",
-        partial(earmark.transcribe, model="base"),
-        partial(post, "/v1/audio/transcriptions"),
-        faster_whisper,
-    ),
+    "live-audio": Feature("stream.wav", "live -f vtt", live_audio, live_socket),
+    "transcribe": Feature("speech.wav", "transcribe", earmark.transcribe, partial(post, "/v1/audio/transcriptions")),
     "align": Feature(
-        "speech.wav",
-        "transcribe -m base --text {}/script.txt",
-        lambda p: earmark.transcribe(p, model="base", text=p.with_name("script.txt")),
+        "speech.wav", "transcribe --text {}/script.txt", lambda p: earmark.transcribe(p, text=p.with_name("script.txt"))
     ),
-    "run": Feature(
-        "speech.wav",
-        "run -m base -d {}/out --force",
-        lambda p: earmark.run(p, model="base").save(p.parent / "made"),
-        job,
-    ),
+    "run": Feature("speech.wav", "run -d {}/out --force", lambda p: earmark.run(p).save(p.parent / "made"), job),
 }
 
 
 def timed(work, path):
-    path.touch()  # or a recording would still be decoded from the call before
     began = time.perf_counter()
     work(path)
     return f"{time.perf_counter() - began:.2f}"
@@ -194,7 +182,7 @@ def timed(work, path):
 def server(folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [*COMMAND, "serve", "--port", str(port), "-m", "base", "--data-dir", folder / "jobs"]
+    command = [*COMMAND, "serve", "--port", str(port), "--data-dir", folder / "jobs"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             transport = httpx.HTTPTransport(retries=8)
@@ -203,12 +191,12 @@ def server(folder):
             process.terminate()
 
 
-def measure(name, root, client):
+def measure(name, root, client, args):
     source, arguments, python, served, peer = FEATURES[name]
-    callers = [python, served and partial(served, client), peer and peer()]
+    callers = [python, served and partial(served, client), peer() if peer and args.peers else None]
     for caller in filter(None, callers):
         caller(root / "warm" / source)
-    for size in SIZES:
+    for size in args.sizes:
         path = root / size / source
         if size == "ten times":
             callers[2] = None  # the peers would take from minutes to hours
@@ -234,6 +222,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", nargs="+", default=[*FEATURES, "other"], choices=[*FEATURES, "other"])
+    parser.add_argument("--sizes", nargs="+", default=list(SIZES), choices=SIZES)
+    parser.add_argument("--peers", action="store_true")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, server(Path(name)) as client:
         root = Path(name)
@@ -241,7 +231,9 @@ def main():
             write_words(args.data, root / size, words, live_count)
             write_speech(args.data, root / size, seconds, live_seconds)
         header = ["feature", "input", "Python, s", "command, s", "its peak MB", "server, s", "peer, s"]
-        print_table(header, (row for each in FEATURES if each in args.only for row in measure(each, root, client)))
+        print_table(
+            header, (row for each in FEATURES if each in args.only for row in measure(each, root, client, args))
+        )
         if "other" in args.only:
             print_table(["command", "seconds"], start_and_workers(root))
 
