@@ -1,4 +1,4 @@
-"""Tidying how Whisper writes: it picks a Chinese script at random, window by window, and leaves quotes unpaired."""
+"""Tidying how recognisers write: Chinese scripts picked at random, unpaired quotes, and sounds that are no word."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ from earmark.languages.tokens import is_unspaced, needs_space
 from earmark.languages.zh import simplified, traditional
 from earmark.transcript import Word
 
+_STUB = re.compile("[bcdfghjklmnprstw]|[bcdfgpt]r|[bcfps]l|[cstw]h|s[ptw]")  # how English words open
+_SURE = 0.95
 _WIDE = str.maketrans(
     {",": "，", ".": "。", "?": "？", "!": "！", ";": "；", ":": "：", "﹔": "；", "﹐": "，", " ": ""}
 )
@@ -16,6 +18,18 @@ _WIDE = str.maketrans(
 def _is_traditional(tag: str) -> bool:
     parts = set(re.split("[-_]", tag.lower()))
     return "hant" in parts or ("hans" not in parts and bool(parts & {"tw", "hk", "mo"}))
+
+
+def without_stubs(words: Sequence[Word]) -> list[Word]:
+    """English without the consonants that Parakeet writes for a sound that broke off: "w when", "n no"."""
+
+    def is_stub(index: int) -> bool:
+        word, before, after = words[index], words[max(0, index - 1)], words[index + 1]
+        is_spelt = len(after.text) == 1 and after.text.lower() not in "ai"
+        is_bare = _STUB.fullmatch(word.written) and (word.confidence or 0) < _SURE
+        return bool(is_bare) and not is_spelt and not before.text[-1].isdigit()
+
+    return [word for index, word in enumerate(words) if index + 1 == len(words) or not is_stub(index)]
 
 
 def without_lone_quotes(words: Sequence[Word]) -> list[Word]:

@@ -8,17 +8,20 @@ from itertools import pairwise
 import numpy as np
 
 from earmark._base.meanwhile import each_at_once
+from earmark.audio.decoding import Samples
+from earmark.audio.vad import speech_spans
 from earmark.languages import language_for
 from earmark.languages.tokens import word_key
 from earmark.recognition.parakeet.recognizer import BEST_KNOWN
-from earmark.recognition.windows import Window
+from earmark.recognition.windows import Window, pack
 from earmark.transcript import Span, Word
 
 Probabilities = Mapping[str, float]
 Identify = Callable[[Window], Probabilities]
 
-UNIT = 4.0  # seconds: the longest of the short windows between which the language may change
-_PROBE, _EVERY = 2, 9  # units: in a probe, and from one probe to the next
+_UNIT = 8.0  # seconds: the longest of the windows between which the language may change
+_PAUSE = 0.3  # seconds that part two of them
+_PROBE, _EVERY = 6.0, 30.0  # seconds of speech: in a probe, and from one probe to the next
 _FLOOR = 1e-3  # no probe counts for more than this against a language
 _SWITCH = 4.5  # the log probability that a change of language costs
 _FEWEST = 6  # words whose language can be told
@@ -30,17 +33,24 @@ _ENGLISH = frozenset(
 )
 
 
+def language_units(speech: Samples, skip: Sequence[Span]) -> list[Window]:
+    """The speech from pause to pause."""
+    pauses = [span.start for span in speech_spans(speech, min_pause=_PAUSE)]
+    return pack(speech, Span(0, math.inf), _UNIT, skip, pauses, shortest=1.0)
+
+
 def language_stretches(units: Sequence[Window], identify: Identify) -> list[Span]:
     """Spans that cover all time, labelled by language. Only a sample of the `units` is heard, but all near a change."""
-    last = max(0, len(units) - _PROBE)
-    count = min(last + 1, max(3, math.ceil(len(units) / _EVERY) + 1))
-    places = np.linspace(0, last, count).round().astype(int).tolist()
-    probes = each_at_once(identify, [_joined(units[place : place + _PROBE]) for place in places])
+    ends = np.cumsum([unit.duration for unit in units])
+    times = np.linspace(0, max(0, ends[-1] - _PROBE), max(3, math.ceil(ends[-1] / _EVERY) + 1))
+    firsts = np.unique(np.searchsorted(ends, times, "right")).tolist()
+    places = [slice(first, 1 + np.searchsorted(ends, ends[first] - units[first].duration + _PROBE)) for first in firsts]
+    probes = each_at_once(identify, [_joined(units[place]) for place in places])
     path = _likeliest_path(probes)
     stretches = [Span(0.0, math.inf, path[0])]
-    for (first, before), (place, after) in pairwise(zip(places, path, strict=True)):
+    for (earlier, before), (later, after) in pairwise(zip(places, path, strict=True)):
         if before != after:
-            between = units[first : place + _PROBE]
+            between = units[earlier.start : later.stop]
             start = between[_change(each_at_once(identify, between), before, after)].pieces[0].start
             start = max(start, stretches[-1].start)
             stretches[-1:] = [stretches[-1]._replace(end=start), Span(start, math.inf, after)]

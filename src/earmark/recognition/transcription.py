@@ -14,7 +14,7 @@ from earmark.recognition.choice import Ensemble, Model
 from earmark.recognition.journal import Journal
 from earmark.recognition.listener import Listener, joined
 from earmark.recognition.recognizer import Hints, Recognizer, StateObserver
-from earmark.recognition.spoken_language import UNIT, language_stretches, main_language
+from earmark.recognition.spoken_language import language_stretches, language_units, main_language
 from earmark.recognition.windows import Window, pack, speech_to_hear
 from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Span, Transcript, Word
@@ -94,12 +94,12 @@ def _batches(listener: Listener, language: str | None, skip: Sequence[Span]) -> 
 
 def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
     """Labelled by language, or with nothing where it cannot be told by the sound."""
-    speech, everything = speech_to_hear(listener.recording), Span(0, math.inf)
-    units = pack(speech, everything, UNIT, skip, listener.changes)
+    speech = speech_to_hear(listener.recording)
+    units = language_units(speech, skip)
     if not units:
         return []
     if not (scout := listener.models.scout()):
-        return [everything]
+        return [Span(0, math.inf)]
     stretches: list[Span] = []
     for stretch in language_stretches(units, listener.identify):
         recognizer = listener.models.recognizer(stretch.label)

@@ -27,6 +27,10 @@ class Window(NamedTuple):
 
     pieces: tuple[Span, ...]
 
+    @property
+    def duration(self) -> float:
+        return sum(piece.end - piece.start for piece in self.pieces)
+
     def clip(self, recording: Recording, probabilities: Samples) -> Clip:
         samples = [recording.samples(piece.start, piece.end) for piece in self.pieces]
         speech = [probabilities[steps_of(piece)] for piece in self.pieces]

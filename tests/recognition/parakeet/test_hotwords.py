@@ -6,12 +6,12 @@ from earmark.recognition.parakeet.hotwords import Booster, terms_of
 from earmark.recognition.recognizer import Hints
 from earmark.transcript import join_words
 
-PIECES = ["▁Mar", "le", "au", "▁Bay", "l", "ket", "▁the", "▁bay"]
+PIECES = ["▁Mar", "le", "au", "▁Bay", "l", "ket", "▁the", "▁bay", "<unk>"]
 TEXTS = [piece.replace("▁", " ") for piece in PIECES]
 
 
 def booster():
-    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in PIECES]))
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in PIECES], unk_id=8))
     tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
     return Booster(["Marleau Bay"], tokenizer, TEXTS)
 

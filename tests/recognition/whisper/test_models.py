@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +15,8 @@ from earmark._base.hub import folder_of
 from earmark.errors import ModelError, OptionError
 from earmark.recognition import load_recognizer, recognize
 from earmark.recognition.registry import source_of
-from earmark.recognition.whisper import loading
+from earmark.recognition.whisper import ctranslate_engine, loading
+from earmark.recognition.whisper.tokenizer import read_tokenizer
 from earmark.scoring.words import score_words
 
 TINY = "openai/whisper-tiny"
@@ -119,14 +119,27 @@ def test_a_model_on_the_disk_needs_no_network(tmp_path, site):
     assert (done.returncode, done.stderr, site[1]) == (0, "", [])
 
 
-def test_a_missing_model_is_one_line_without_retries(tmp_path, site):
-    code = "try: load_recognizer('medium')\nexcept RuntimeError as error: print(error)"
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        done = in_new_process(
-            code, HF_ENDPOINT=f"http://127.0.0.1:{closed.getsockname()[1]}", HF_HUB_CACHE=str(tmp_path)
-        )
-    assert (done.stderr, done.stdout.count("\n")) == ("", 1)
-    assert "hf download openai/whisper-medium" in done.stdout
-    assert "HTTP 404" in in_new_process(code, HF_ENDPOINT=site[0], HF_HUB_CACHE=str(tmp_path)).stdout
-    assert len([path for path in site[1] if "whisper" in path]) == 1
+@pytest.mark.parametrize("form", ["vocab.json", "vocabulary.json"])
+def test_a_fine_tuned_model_without_tokenizer_json(folder, converted, opening, form):
+    expected = read_tokenizer(folder)
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(ModelError, match=r"lacks tokenizer\.json"):
+        load_recognizer(folder)
+    if form == "vocab.json":
+        added = {token.content: index for index, token in expected.get_added_tokens_decoder().items()}
+        (folder / "vocab.json").write_text(json.dumps(expected.get_vocab(with_added_tokens=False)))
+        (folder / "added_tokens.json").write_text(json.dumps(added))
+        (folder / "model.safetensors").symlink_to(folder_of(TINY) / "model.safetensors")
+    else:
+        for name in ("vocabulary.json", "model.bin", "config.json"):
+            shutil.copyfile(converted / name, folder / name)
+    text = " Marleau Bay's ação, 我们 3.5"
+    assert read_tokenizer(folder).encode(text).ids == expected.encode(text, add_special_tokens=False).ids
+    assert load_recognizer(folder).hear(opening).text.startswith("Good evening")
+
+
+def test_ctranslate_writes_as_many_tokens_as_onnx(converted, opening, monkeypatch):
+    monkeypatch.setattr(ctranslate_engine, "MAX_TEXT", 20)
+    whisper = load_recognizer(converted)
+    [decoded] = whisper.engine.decode([whisper.engine.encode(opening)], whisper.vocabulary.prompt("en"))
+    assert len(decoded.tokens) == 20

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from earmark.languages.tokens import split_words
 from earmark.recognition.recognizer import Clip
-from earmark.recognition.script import in_script, without_lone_quotes
+from earmark.recognition.script import in_script, without_lone_quotes, without_stubs
 from earmark.recognition.whisper.attention import timed_pieces, token_times
 from earmark.recognition.whisper.engine import Decoded, loop_at_end
 from earmark.recognition.whisper.features import log_mel
@@ -60,6 +60,13 @@ def test_characters_share_their_token_and_signs_alone_are_no_word():
 def test_only_paired_quotes_stay():
     words = split_words('Go," he said. "Now, please." She said "no')
     assert join_words(without_lone_quotes(words)) == 'Go, he said. "Now, please." She said no'
+
+
+def test_a_sound_that_broke_off_is_no_word():
+    text = "W w when I tr had vitamin D, 5 g of it, plan b, spelt s t e m"
+    words = [word._replace(confidence=0.6) for word in split_words(text)]
+    assert join_words(without_stubs(words)) == "W when I had vitamin D, 5 g of it, plan b, spelt s t e m"
+    assert join_words(without_stubs([word._replace(confidence=0.99) for word in words])) == text
 
 
 def test_a_loop_is_told_from_emphasis():

@@ -16,6 +16,7 @@ from earmark.recognition.parakeet.features import log_mel, normalised
 from earmark.recognition.parakeet.hotwords import Booster, terms_of
 from earmark.recognition.parakeet.pace import FASTEST, hurried, may_hurry, pace_for, was_too_fast
 from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Limits, Recognizer, Retry, model_code
+from earmark.recognition.script import without_stubs
 from earmark.recognition.word_times import Piece, timed_words
 from earmark.transcript import Word
 
@@ -71,7 +72,8 @@ class Parakeet(Recognizer):
         heard |= self._hear({index: clip for index, clip in enumerate(clips) if index not in heard}, pace, booster)
         rushed = [index for index, hearing in heard.items() if was_too_fast(hearing.rate, hearing.pace)]
         heard |= self._hear({index: clips[index]._replace(on_states=None) for index in rushed}, 1.0, booster)
-        return [Hypothesis(heard[index].words, language) for index in range(len(clips))]
+        tidied = without_stubs if _is_best_known(language) else list
+        return [Hypothesis(tidied(heard[index].words), language) for index in range(len(clips))]
 
     def _hear(self, clips: Mapping[int, Clip], pace: float, booster: Booster | None) -> dict[int, _Hearing]:
         paced = [(clip, pace if may_hurry(clip.duration) else 1.0) for clip in clips.values()]

@@ -14,6 +14,8 @@ from earmark.recognition.word_times import timed_words
 from earmark.transcript import Word
 
 _NO_SPEECH, _UNSURE = 0.6, -1.0  # Whisper's own limits: a probability, and a mean log probability
+# It learnt from much speech that was wrongly labelled as these, and takes accents and noise for them.
+_MISTAKEN, _RARE = frozenset("cy gl haw jw la mi nn sn".split()), 0.05
 _FAULT = Limits(1.0, 0.25)  # wide, since the shortest window costs as much as the longest
 
 
@@ -48,7 +50,12 @@ class Whisper(Recognizer):
         return max(probabilities, key=probabilities.__getitem__)
 
     def _languages(self, encoded: Any) -> Mapping[str, float]:
-        return self.engine.languages(encoded) if self.vocabulary.multilingual else dict.fromkeys(self.languages, 1.0)
+        if not self.vocabulary.multilingual:
+            return dict.fromkeys(self.languages, 1.0)
+        found = self.engine.languages(encoded)
+        weights = {code: probability * (_RARE if code in _MISTAKEN else 1) for code, probability in found.items()}
+        total = sum(weights.values())
+        return {code: weight / total for code, weight in weights.items()}
 
     def _words(self, decoded: Decoded, clip: Clip, language: str) -> list[Word]:
         """None where the model only guessed, and a loop said just once."""
