@@ -195,7 +195,7 @@ def test_a_stored_index_opens_and_a_newer_one_is_refused(tmp_path):
     path = shutil.copy(ROOT / "tests" / "stored" / "search-1.sqlite", tmp_path / "index.sqlite")
     with Index(path) as index:
         [found] = candidates(index, tmp_path, "ferries running", "Tom", 5)
-    assert (found.hit().file.name, round(found.hit().start)) == ("bulletin.json", 33)
+    assert (found.hit.file.name, round(found.hit.start)) == ("bulletin.json", 33)
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(ModelError, match="format 99"):

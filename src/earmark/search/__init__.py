@@ -2,13 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
 from earmark._base.files import cache_folder
 from earmark.errors import InputError, ModelError, OptionError
-from earmark.search.files import Listing, list_files, list_folder
+from earmark.search.files import Listing, digest_of, list_files, list_folder
 from earmark.search.hits import Candidate, Hit, best_hits, candidates
 from earmark.search.index import VERSION, Index
 from earmark.search.query import check_query
@@ -41,20 +42,30 @@ def search(
     for path in paths:
         if not (path.is_dir() or path.is_file()):
             raise InputError(f"{path} is not a folder or a file")
-    folders, files = [path for path in paths if path.is_dir()], [path for path in paths if path.is_file()]
-    found: list[Candidate] = []
-    if index is None:
-        for folder in folders:
-            found += _found(index_path(folder), folder, list_folder(folder), query, speaker, limit, ours=True)
-        if files:
-            found += _found(None, Path(), list_files(files), query, speaker, limit, ours=False)
-    elif len(folders) == 1 and not files:
-        found += _found(Path(index), folders[0], list_folder(folders[0]), query, speaker, limit, ours=False)
-    else:
-        inside = [(str(folder / path), *rest) for folder in folders for path, *rest in list_folder(folder)]
-        listing = sorted({*inside, *list_files(files)})
-        found += _found(Path(index), Path(), listing, query, speaker, limit, ours=False)  # type: ignore[arg-type]
+    found = [each for shelf in _shelves(paths, index) for each in _found(shelf, query, speaker, limit)]
     return best_hits(found, limit)
+
+
+class _Shelf(NamedTuple):
+    """Files that share an index."""
+
+    index: Path | None  # None for one in memory
+    folder: Path  # which the listing's paths start from
+    listing: Listing
+    cached: bool = False  # the index is ours alone, so a damaged one may be made afresh
+
+
+def _shelves(paths: Sequence[Path], index: Place | None) -> Iterator[_Shelf]:
+    folders = [path for path in paths if path.is_dir()]
+    files = list_files([path for path in paths if path.is_file()])
+    if index is None:
+        yield from (_Shelf(index_path(folder), folder, list_folder(folder), cached=True) for folder in folders)
+        yield from [_Shelf(None, Path(), files)] if files else []
+    elif len(folders) == 1 and not files:  # it may be moved, or named from elsewhere
+        yield _Shelf(Path(index), folders[0], list_folder(folders[0]))
+    else:
+        inside = [(str(folder / path), size, time) for folder in folders for path, size, time in list_folder(folder)]
+        yield _Shelf(Path(index), Path(), sorted({*inside, *files}))
 
 
 def index_path(folder: Place) -> Path:
@@ -64,22 +75,30 @@ def index_path(folder: Place) -> Path:
     return cache_folder() / "search" / f"{name}-{VERSION}.sqlite"
 
 
-def _found(
-    place: Path | None, folder: Path, listing: Listing, query: str, speaker: str | None, limit: int, *, ours: bool
-) -> list[Candidate]:
-    """`ours`: the index is in the cache, so a damaged one may be made afresh."""
-    digest = blake2b(ascii(listing).encode()).hexdigest()
+def _found(shelf: _Shelf, query: str, speaker: str | None, limit: int) -> list[Candidate]:
     try:
-        with Index(place) as index:
-            if not index.is_current(digest):
-                from earmark.search.indexer import update
-
-                update(index, folder, listing)
-                index.mark_current(digest)
+        with Index(shelf.index) as index:
+            _bring_up_to_date(index, shelf)
             with index.reading():
-                return list(candidates(index, folder, query, speaker, limit))
+                return list(candidates(index, shelf.folder, query, speaker, limit))
     except sqlite3.DatabaseError as error:
-        if not (ours and place and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED):
-            raise ModelError(f"cannot use the index {place}: {error}") from error
-    place.unlink()
-    return _found(place, folder, listing, query, speaker, limit, ours=False)
+        damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
+        if not (damaged and shelf.cached and shelf.index):
+            raise ModelError(f"cannot use the index {shelf.index}: {error}") from error
+    shelf.index.unlink()
+    return _found(shelf._replace(cached=False), query, speaker, limit)
+
+
+def _bring_up_to_date(index: Index, shelf: _Shelf) -> None:
+    name = shelf.index.name if shelf.index else "/"  # an index may lie in the folder that it indexes
+    listing = [file for file in shelf.listing if not (file[0].endswith(name) and _is_index(file[0], shelf))]
+    digest = digest_of(listing)
+    if not index.is_current(digest):
+        from earmark.search.indexer import update
+
+        update(index, shelf.folder, listing)
+        index.mark_current(digest)
+
+
+def _is_index(path: str, shelf: _Shelf) -> bool:
+    return shelf.index is not None and (shelf.folder / path).samefile(shelf.index)

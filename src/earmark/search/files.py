@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 from pathlib import Path
 
 from earmark.errors import InputError
@@ -46,6 +47,11 @@ def _walk(folder: str, prefix: str) -> Iterator[tuple[str, int, int]]:
 
 def list_files(paths: Sequence[Path]) -> Listing:
     return sorted({(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in paths})
+
+
+def digest_of(listing: Listing) -> str:
+    """Changes when any file comes, changes or goes."""
+    return blake2b(ascii(listing).encode()).hexdigest()
 
 
 def families(listing: Listing) -> dict[str, Listing]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +15,10 @@ from earmark.search.terms import terms_of
 
 RANKED = 500  # passages, for each way of matching; where more match, the last indexed are ranked
 _MOST_SENTENCES = 2  # that a hit's words may be spread over
+_SPARE = 4  # times as many hits as are wanted are kept, since some may turn out to be the same
 _LITERAL_BONUS = 0.6
 _SAME_TIME = 5.0  # seconds
+_SAME_RECORDING, _SAME_SENTENCE = 0.4, 0.6  # shares of a sketch, and of terms
 
 
 @dataclass(frozen=True)
@@ -39,34 +41,30 @@ class Hit:
         save_words(self.file, self.first, self.stop, Path(path), Path(audio) if audio else None)
 
 
-class Candidate(NamedTuple):
+class _Stored(NamedTuple):
+    """A sentence as the index holds it."""
+
+    first: int
+    stop: int
+    start: float | None
+    end: float | None
+    text: str
+
+
+class _Window(NamedTuple):
+    """Sentences that answer a query, in one passage or running on into the next."""
+
     score: float
     rowid: int
-    sentences: list[list]  # type: ignore[type-arg]
-    speaker: str | None
+    passages: list[Passage]
+    sentences: slice
+
+
+class Candidate(NamedTuple):
+    hit: Hit  # without its matches, which only those that are given out need
     terms: frozenset[str]
     query: Query
     source: Source
-    folder: Path
-
-    @property
-    def text(self) -> str:
-        return _joined([sentence[4] for sentence in self.sentences])
-
-    def hit(self) -> Hit:
-        first, last, text = self.sentences[0], self.sentences[-1], self.text
-        return Hit(
-            file=self.folder / self.source.path,
-            start=first[2],
-            end=last[3],
-            speaker=self.speaker,
-            sentence=text,
-            first=first[0],
-            stop=last[1],
-            matches=self.query.matches(text),
-            recording=Path(self.source.recording) if self.source.recording else None,
-            score=self.score,
-        )
 
 
 def candidates(index: Index, folder: Path, text: str, speaker: str | None, limit: int) -> Iterator[Candidate]:
@@ -86,35 +84,41 @@ def _quoted(text: str) -> str:
 
 
 def _best(index: Index, folder: Path, query: Query, filters: str, limit: int) -> list[Candidate]:
-    """Twice as many as are wanted, since some may turn out to be the same."""
-    found: dict[int, list[tuple[float, int, range, list[Passage]]]] = {}
+    found: dict[int, list[_Window]] = {}
     for tier, expression in enumerate(query.expressions()):
         for rowid, passage in index.matching(expression + filters, max(RANKED, 2 * limit)):
             if rowid not in found:
                 found[rowid] = list(_windows(index, rowid, passage, query))
-        if sum(map(len, found.values())) >= 2 * limit and not tier:
-            break
-    ranked = sorted((each for own in found.values() for each in own), key=lambda each: -each[0])
-    best = []
-    for score, rowid, window, passages in ranked[: 4 * limit]:
-        sentences = [sentence for passage in passages for sentence in json.loads(passage.sentences)]
-        terms = " ".join([each for passage in passages for each in passage.terms][window.start : window.stop]).split()
-        own = sentences[window.start : window.stop]
-        candidate = Candidate(
-            score, rowid, own, passages[0].speaker, frozenset(terms), query, index.source_of(rowid), folder
-        )
-        best.append(candidate._replace(score=score + _LITERAL_BONUS * query.is_literally_in(candidate.text)))
-    return best
+        if not tier and sum(map(len, found.values())) >= _SPARE * limit:
+            break  # nothing outranks the query as it stands
+    ranked = sorted((window for own in found.values() for window in own), key=lambda window: -window.score)
+    return [_candidate(window, index.source_of(window.rowid), folder, query) for window in ranked[: _SPARE * limit]]
 
 
-def _windows(
-    index: Index, rowid: int, passage: Passage, query: Query
-) -> Iterator[tuple[float, int, range, list[Passage]]]:
+def _candidate(window: _Window, source: Source, folder: Path, query: Query) -> Candidate:
+    stored = [_Stored(*row) for passage in window.passages for row in json.loads(passage.sentences)][window.sentences]
+    terms = [each for passage in window.passages for each in passage.terms][window.sentences]
+    text = _joined([sentence.text for sentence in stored])
+    hit = Hit(
+        file=folder / source.path,
+        start=stored[0].start,
+        end=stored[-1].end,
+        speaker=window.passages[0].speaker,
+        sentence=text,
+        first=stored[0].first,
+        stop=stored[-1].stop,
+        matches=(),
+        recording=Path(source.recording) if source.recording else None,
+        score=window.score + _LITERAL_BONUS * query.is_literally_in(text),
+    )
+    return Candidate(hit, frozenset(" ".join(terms).split()), query, source)
+
+
+def _windows(index: Index, rowid: int, passage: Passage, query: Query) -> Iterator[_Window]:
     """The fewest sentences that answer, for each place in the passage where some do."""
     passages = [passage]
     terms, said = passage.terms, passage.said
     own = len(terms)
-    longest = max(len(phrase.split()) for part in query.parts for phrase in part)
     if passage.tail and query.may_run_on(terms[-1]):
         passages.append(index.passage(rowid + 1))
         terms, said = terms + passages[1].terms, said + passages[1].said
@@ -123,14 +127,14 @@ def _windows(
         return " ".join(filter(None, [*terms[first:stop], "|", *said[first:stop]]))
 
     taken: set[int] = set()
-    for size in range(1, max(_MOST_SENTENCES, min(longest, len(terms))) + 1):
+    for size in range(1, max(_MOST_SENTENCES, query.longest_phrase) + 1):
         for first in range(min(own, len(terms) - size + 1)):
-            window = range(first, first + size)
-            if taken.isdisjoint(window) and query.is_in(text := running(first, first + size)):
-                taken.update(window)
-                ends_in_next = first + size > own and query.is_in(running(own, first + size))
-                if not ends_in_next:
-                    yield query.score(text, size), rowid, window, passages
+            stop = first + size
+            if taken.isdisjoint(range(first, stop)) and query.is_in(text := running(first, stop)):
+                taken.update(range(first, stop))
+                wholly_in_next = stop > own and query.is_in(running(own, stop))
+                if not wholly_in_next:
+                    yield _Window(query.score(text, size), rowid, passages, slice(first, stop))
 
 
 def _joined(sentences: Sequence[str]) -> str:
@@ -150,24 +154,24 @@ def best_hits(found: Sequence[Candidate], limit: int) -> list[Hit]:
             kept.append(candidate)
             for name in names:
                 by_name.setdefault(name, []).append(candidate)
-    kept.sort(key=lambda each: (-each.score, each.source.path, each.sentences[0][0]))
-    return [candidate.hit() for candidate in kept[:limit]]
+    kept.sort(key=lambda each: (-each.hit.score, each.hit.file, each.hit.first))
+    return [replace(each.hit, matches=each.query.matches(each.hit.sentence)) for each in kept[:limit]]
 
 
 def _is_same(one: Candidate, other: Candidate) -> bool:
     """Of two hits in files that share a name or a recording."""
-    if (one.folder / one.source.path).resolve() == (other.folder / other.source.path).resolve():
-        return one.sentences[0][0] == other.sentences[0][0]
-    if one.source.recording and other.source.recording and one.source.recording != other.source.recording:
+    if _overlap(one.terms, other.terms) < _SAME_SENTENCE:
         return False
-    starts = one.sentences[0][2], other.sentences[0][2]
-    ends = one.sentences[-1][3], other.sentences[-1][3]
-    same_time = None in starts or max(starts) <= min(ends) + _SAME_TIME
-    return (
-        same_time
-        and _overlap(one.source.sketch, other.source.sketch) >= 0.4
-        and _overlap(one.terms, other.terms) >= 0.6
-    )
+    if _overlap(one.source.sketch, other.source.sketch) < _SAME_RECORDING:
+        return False
+    hit, twin = one.hit, other.hit
+    if hit.file.resolve() == twin.file.resolve():
+        return hit.first == twin.first
+    if hit.recording and twin.recording and hit.recording != twin.recording:
+        return False
+    if hit.start is None or twin.start is None:
+        return True
+    return max(hit.start, twin.start) <= min(hit.end or 0, twin.end or 0) + _SAME_TIME
 
 
 def _overlap(one: frozenset[object], other: frozenset[object]) -> float:

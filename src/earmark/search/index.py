@@ -14,7 +14,7 @@ VERSION = 1
 TAIL = 12  # terms of the next passage that a row repeats, so that a phrase is found across their edge
 
 _APPLICATION = 0x65726D6B  # "ermk", which tells our databases from others
-_ROW_BITS = 24  # a passage's rowid is its file's id, and then its number in so many bits
+ROW_BITS = 24  # a passage's rowid is its file's id, and then its number in so many bits
 _PATIENCE = 600  # seconds to wait for another process that is indexing
 _SCHEMA = (
     "CREATE TABLE state (listing TEXT)",
@@ -116,7 +116,7 @@ class Index:
     def remove(self, family: str) -> None:
         key = [_stored(family)]
         for (file,) in self._db.execute("SELECT id FROM files WHERE family = ?", key).fetchall():
-            rows = [file << _ROW_BITS, (file + 1) << _ROW_BITS]
+            rows = [file << ROW_BITS, (file + 1) << ROW_BITS]
             self._db.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", rows)
         self._db.execute("DELETE FROM files WHERE family = ?", key)
         self._db.execute("DELETE FROM families WHERE family = ?", key)
@@ -141,7 +141,7 @@ class Index:
                 each.speaker,
                 each.sentences,
             )
-            for rowid, each in enumerate(passages, file << _ROW_BITS)
+            for rowid, each in enumerate(passages, file << ROW_BITS)
         )
         columns = "rowid, terms, said, speaker_terms, language, speaker, sentences"
         self._db.executemany(f"INSERT INTO passages ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
@@ -174,7 +174,7 @@ class Index:
 
     def source_of(self, rowid: int) -> Source:
         statement = "SELECT path, language, recording, sketch FROM files WHERE id = ?"
-        path, language, recording, sketch = self._db.execute(statement, [rowid >> _ROW_BITS]).fetchone()
+        path, language, recording, sketch = self._db.execute(statement, [rowid >> ROW_BITS]).fetchone()
         return Source(json.loads(path), language, json.loads(recording), frozenset(json.loads(sketch)))
 
     @contextmanager

@@ -71,7 +71,7 @@ class _Indexer:
             pairs = set(pairwise(["", *(term for sentence in sentences for term in sentence.terms)]))
             new = [sentence for sentence in sentences if not seen or not seen.issuperset(pairwise(sentence.terms))]
             if new:
-                recording = transcript.audio and str(transcript.audio)
+                recording = str(transcript.audio) if transcript.audio else None
                 self._index.add(family, Source(path, code, recording, _sketch(pairs)), _passages(new, code))
                 self._learn(texts, code)
             seen |= pairs

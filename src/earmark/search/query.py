@@ -44,6 +44,7 @@ class Query:
         loose = weighty if weighty or phrases else loose
         self._typed = phrases + [{" ".join(map(folded, each))} for each in loose]
         self.parts = phrases + [self._inflected(each) for each in loose]
+        self.longest_phrase = max((len(each.split()) for part in self.parts for each in part), default=0)  # terms
 
     def _worded(self, text: str) -> list[Word]:
         words = reword(Transcript(tuple(split_words(text)), language=self._code)).words

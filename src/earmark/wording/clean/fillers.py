@@ -11,7 +11,7 @@ from earmark.wording.figures import is_numeral
 
 _DRAWN_OUT = re.compile(r"([hm])\1+$")  # "ummm", "uhh"; "err" is a word
 _OPENING_QUOTES = tuple("\"'“‘«「『(（")
-_HAN_NEVER_IN_WORDS = re.compile("呃(?!逆)|嗯(?![哼嗯])")  # the others are: 金额, 唔该, 好哦
+_HAN_NEVER_IN_WORDS = re.compile("呃(?!逆)|嗯(?![哼嗯呢哪])")  # the others are: 金额, 唔该, 好哦
 
 
 def without_fillers(tokens: list[Token], language: Language, asked: bool) -> list[Token]:
@@ -36,7 +36,7 @@ def _says_something(tokens: Tokens, at: int, habits: Habits, asked: bool) -> boo
         return True
     if token.key in habits.murmurs:
         after_question = tokens[at - 1].mark.endswith(("?", "？")) if at else asked
-        if after_question or (token.ends_sentence and len(tokens) == 1):
+        if after_question or token.ends_sentence:
             return True
     return _is_half_an_answer(tokens, at, habits)
 

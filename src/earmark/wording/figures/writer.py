@@ -188,7 +188,7 @@ class FigureWriter:
             return None
         if not low.written and self._shares_multiplier(low, high, high_at):
             return Figure(None, high.stop)  # "two or three hundred" is not "2 or 300"
-        if not self._is_range(at, link) or high.amount > _WIDEST_RANGE * max(low.amount, 1):
+        if not self._is_range(at, link) or high.amount > _WIDEST_RANGE * max(low.amount, Decimal(1)):
             return None
         is_year = low.whole in YEARS
         unit = self.unit(high.stop)
