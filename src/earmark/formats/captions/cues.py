@@ -12,7 +12,8 @@ from earmark.formats.labels import split_labels
 from earmark.languages import detect_language
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.transcript import Cue, Face, Layout, Place, Setting, Sheet, Transcript, Word
-from earmark.words.repair import Token, estimate_times
+from earmark.words.repair import estimate_times
+from earmark.words.tokens import Token
 
 _HOLD = 0.05  # seconds; YouTube repeats each line in a cue of 10 ms before it scrolls
 _SIGN_SPEED = 6  # characters a second; speech is not subtitled more slowly for long

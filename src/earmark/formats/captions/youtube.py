@@ -6,7 +6,7 @@ from earmark.formats.assembly import assemble, said
 from earmark.formats.clock import read_time
 from earmark.formats.documents import Document, one_document
 from earmark.transcript import Transcript
-from earmark.words.repair import Token
+from earmark.words.tokens import Token
 
 
 def claims(document: Document) -> bool:
