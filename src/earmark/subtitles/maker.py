@@ -78,7 +78,7 @@ def make_subtitles(transcript: Transcript, settings: SubtitleSettings, format: s
     if not settings.fix:
         words, left_out = trusted(words, style, transcript.doubts)
     elif words and not _is_from_cues(words):
-        raise InputError("only a subtitle file can be mended; leave out --fix to cut subtitles from this")
+        raise InputError("only a subtitle file whose cues do not roll can be mended; leave out --fix to cut subtitles from this")
     changed: list[Change] = []
     late: dict[Word, float] = {}
     given = kept_cues(words) if _is_from_cues(words) else []

@@ -162,6 +162,11 @@ def test_cues_are_placed_by_their_times():
     ]
 
 
+def test_one_brief_repeat_does_not_make_a_file_roll():
+    content = srt((1, 2, "Well,"), (2, 2.04, "Well,"), *((at, at + 1, f"Line {at}.") for at in range(3, 9)))
+    assert render_transcript(read(content), "srt") == content
+
+
 def test_a_negative_start_is_the_beginning():
     assert times(read("1\n-00:00:01,000 --> 00:00:02,000\nHi\n")) == [("Hi", 0, 2)]
 

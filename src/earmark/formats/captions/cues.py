@@ -6,7 +6,6 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from earmark.formats.assembly import Utterance, assemble, said, space_between
-from earmark.formats.captions.display import Look, segment_cues, speaker_colours  # noqa: F401
 from earmark.formats.captions.markup import PLAIN, Line, text_of
 from earmark.formats.labels import split_labels
 from earmark.languages import detect_language
@@ -207,7 +206,7 @@ def _unrolled(cues: list[Caption]) -> list[Caption] | None:
     repeats = [0] + [_repeated_lines(before, now) for before, now in pairwise(texts)]
     holds = [count > 0 and cue.end - cue.start < _HOLD for cue, count in zip(cues, repeats, strict=False)]
     scrolls = sum(0 < count < len(lines) for lines, count in zip(texts, repeats, strict=False))
-    if not any(holds) and (scrolls < 2 or scrolls < len(cues) / 2):
+    if sum(holds) <= len(cues) / 5 and (scrolls < 2 or scrolls < len(cues) / 2):
         return None
     kept = []
     for cue, count, hold in zip(cues, repeats, holds, strict=True):

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from earmark.errors import InputError
 from earmark.formats.assembly import label
-from earmark.formats.broadcast.timed_text import write_ttml as write  # noqa: F401
 from earmark.formats.captions.cues import Caption, Captions
 from earmark.formats.captions.markup import Run, split_lines, unescape
 from earmark.formats.captions.ttml_styles import Properties, Styles, face_of
