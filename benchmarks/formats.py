@@ -28,7 +28,7 @@ def calls(data, split):
     return read_corpus(Path(data) / "speech" / "earnings21-en" / f"{split}.jsonl.xz")
 
 
-def speed(data, count=100_000, *names):
+def speed(data, count=50_000, *names):
     """The calls' words at an even pace, with a new speaker every twelfth."""
     texts = [row[0].replace("&", "and") for call in calls(data, "dev") for row in call["words"] if row[0][0].isalnum()]
     words = enumerate(islice(cycle(texts), int(count)))

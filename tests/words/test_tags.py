@@ -23,6 +23,7 @@ def tags(text):
         ("♪♪ welcome back", "m.."),
         ("Good night. ♪", "..m"),
         ("(upbeat music) hi (laughs) *sighs* {coughs} <inaudible>", "mm.ssss"),
+        ("得了【金奖】【掌声】", "....ss"),
         ("(door slams)", "ss"),
         ("the alliance (NATO) met (see above) in 3 * 4 <b> [12] <unk>", "............."),
         ("(This is an aside.)", "...."),

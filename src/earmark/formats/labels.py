@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from unicodedata import normalize
 
-from earmark.languages.tokens import HAN
+from earmark.languages.tokens import is_unspaced
 
 _PREFIX = re.compile(
     r"(?:>> ?)?(?:\[(?P<set_off>[^\[\]]{1,60})\]:|(?P<bare>[^\s:：\[][^:：]{0,59}?) ?(?::(?!\S)|：|:(?=[^\W\d_])))\s*"
@@ -17,15 +17,14 @@ _NUMBERED = re.compile(r"(?i:speaker|spk|spkr|orador|falante|channel|说话人|�
 _BRACKETED = re.compile(rf"[\[(](?P<set_off>{_NUMBERED.pattern})[\])]:?\s*")
 _WESTERN_NAME = re.compile(r"[^\W\d_][\w.'’-]*(?:,? [\w.'’(/)-]+){0,4}")
 _PARTICLES = frozenset("da das de del der di do dos e van von".split())
-_HAN = re.compile(f"[{HAN}]")
 _SURNAMES = (
     "王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高罗羅郑鄭梁谢謝宋唐许許邓鄧冯馮韩韓曹曾彭肖"
     "萧蕭蔡潘田董袁于余叶葉蒋蔣杜苏蘇魏程吕呂丁沈任姚卢盧傅钟鍾姜崔谭譚廖范汪陆陸金石戴贾賈韦夏邱方侯邹"
     "熊孟秦白江薛尹段雷黎史龙陶贺顾毛郝钱洪赖賴"
 )
-_CHINESE_NAME = re.compile(rf"[{_SURNAMES}小老阿][{HAN}]{{1,3}}")
+_CHINESE_NAME = re.compile(rf"[{_SURNAMES}小老阿]\w{{1,3}}")
 _CHINESE_ROLE = re.compile(
-    rf"[{HAN}]{{0,2}}(?:主持人|主播|[记記]者|嘉[宾賓]|[医醫]生|患者|老[师師]|[学學]生|客服|客[户戶]|先生|女士|旁白)"
+    r"\w{0,2}(?:主持人|主播|[记記]者|嘉[宾賓]|[医醫]生|患者|老[师師]|[学學]生|客服|客[户戶]|先生|女士|旁白)"
     r"|[甲乙丙丁男女问問答]"
 )
 _CHINESE_CLAUSE = re.compile(
@@ -38,16 +37,17 @@ _LEAD_INS = frozenset(
     second third next last now then today tomorrow yesterday tonight here one two three okay ok yes no well so but and
     problem solution result results reason fact goal aim idea rule step part chapter section item point option plan
     lesson summary conclusion background context source subject topic title date time place location address agenda
-    action status score total price pros cons quote translation definition method re from to cc figure table question
+    action status score total price pros cons quote translation definition method re from to cc figure table report question
     answer monday tuesday wednesday thursday friday saturday sunday said says asked asks replied wrote told added is
     was are were this that it he she they we i you
     nota aviso atenção cuidado lembre-se lembrete dica exemplo atualização importante urgente olha olhe veja ouça
     primeiro segundo terceiro depois agora hoje amanhã ontem sim não mas problema solução resultado motivo objetivo
     ideia regra passo parte capítulo artigo ponto opção resumo conclusão fonte assunto tema título data hora local
-    pergunta resposta disse diz perguntou respondeu escreveu é ele ela eu nós isto isso
+    relatório pergunta resposta disse diz perguntou respondeu escreveu é ele ela eu nós isto isso
     注意 注 提示 提醒 警告 例如 比如 问题 問題 答案 结论 結論 总结 總結 第一 第二 第三 首先 其次 最后 最後
     原因 结果 結果 时间 時間 地点 地點 主题 主題 来源 來源 记住 記住""".split()
 )
+_ADDRESSED = frozenset("ladies gentlemen dear friends colleagues senhoras senhores caros caras colegas".split())
 _ASKING = frozenset("question answer pergunta resposta".split())  # these take turns in an interview
 _NOUN_ENDING = re.compile(r"[a-z]{3}(?:tions?|ments?|ness|ings?|fully|ally|ção|ções|mente|dade)$")
 _SENTENCE_ENDS = tuple(".?!…。？！")
@@ -112,12 +112,14 @@ def _is_surely_name(name: str) -> bool:
 
 def is_clause(label: str) -> bool:
     """Whether the label is part of a sentence or a heading, however often it comes: "he said", "Note", "他说"."""
-    if _HAN.search(label) and _CHINESE_CLAUSE.search(label):
+    if _CHINESE_CLAUSE.search(label):
         return True
     words = normalize("NFC", label).lower().split()
     if len(label) < 2 or not words:
         return False
-    return len(words) > 6 or words[0] in _LEAD_INS or (words[-1] in _LEAD_INS and not label.istitle())
+    if len(words) > 6 or not _ADDRESSED.isdisjoint(words):
+        return True
+    return words[0] in _LEAD_INS or (words[-1] in _LEAD_INS and not label.istitle())
 
 
 def is_name(text: str) -> bool:
@@ -125,7 +127,7 @@ def is_name(text: str) -> bool:
         return True
     if is_clause(text):
         return False
-    if _HAN.match(text):
+    if is_unspaced(text[:1]):
         return bool(_CHINESE_ROLE.fullmatch(text) or (_CHINESE_NAME.fullmatch(text) and not _is_chinese_word(text)))
     capitalised = all(not part[0].islower() or part in _PARTICLES for part in text.split())
     return bool(_WESTERN_NAME.fullmatch(normalize("NFC", text))) and capitalised and not text[0].islower()

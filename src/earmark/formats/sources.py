@@ -54,19 +54,20 @@ def decode(data: bytes, name: str | None = None) -> str:
     encoding = found["encoding"]
     if encoding is None:
         raise InputError(f"is binary ({found['mime_type']}), not a transcript; save it as text, subtitles or JSON")
-    if not encoding.lower().startswith("utf") and (line := _first_line_not_utf8(data)):
+    if not encoding.lower().startswith("utf") and (place := _not_utf8_at(data)):
         if found["confidence"] < _LEAST_CONFIDENCE:
-            raise InputError(f"has a damaged character at line {line}; mend it, or save the file as UTF-8")
+            raise InputError(f"has a damaged character at {place}; mend it, or save the file as UTF-8")
         if name:
-            log.warning("%s is not UTF-8 at line %d, so all of it is read as %s", name, line, encoding)
+            log.warning("%s is not UTF-8 at %s, so all of it is read as %s", name, place, encoding)
     return cleaned(data.decode(encoding, "replace"))
 
 
-def _first_line_not_utf8(data: bytes) -> int | None:
+def _not_utf8_at(data: bytes) -> str | None:
     try:
         data.decode()
     except UnicodeDecodeError as error:
-        return data.count(b"\n", 0, error.start) + 1
+        line = data.count(b"\n", 0, error.start) + 1
+        return f"line {line}" if b"\n" in data.rstrip() else f"byte {error.start + 1}"
     return None
 
 

@@ -15,6 +15,7 @@ from earmark.transcript import Transcript, Word, mark_class
 log = logging.getLogger(__name__)
 LONGEST_MESSAGE = 1 << 22  # characters
 _NAME = "the stream"
+_LINE = "a line of the stream"
 _JSON_OPENING = re.compile(r'[\s\[,]*\{\s*(?:["}]|$)|\[\s*\]?$')
 _JSON_LINE = re.compile(r'\s|["{}\[\],]')  # how a later line of a message starts
 _JSON_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}]')
@@ -39,8 +40,8 @@ class StreamReader:
 
     def feed(self, line: bytes) -> list[Word]:
         try:
-            with naming(_NAME):
-                text = sources.decode(line, _NAME)
+            with naming(_LINE):
+                text = sources.decode(line, _LINE)
         except InputError as error:
             return self._skip(str(error))
         return [word for each in text.removesuffix("\n").split("\n") for word in self._take(each)]

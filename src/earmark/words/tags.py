@@ -10,7 +10,6 @@ TURN = ">>"  # as captioners mark another speaker
 _NOTES = "♪♫♬♩🎵🎶"
 _OPENINGS = frozenset(_NOTES + "<>*")  # signs that open a tag and count as a word's text
 _BRACKETS = {"[": "]", "【": "】", "(": ")", "（": "）", "{": "}", "<": ">", "*": "*"}
-_ALWAYS_TAGS = "[【"  # transcripts and captions keep square brackets for what was not said
 _LONGEST_TAG = 16  # words
 _LONGEST_ASIDE = 5  # words, in brackets that prose uses too
 _LONGEST_LYRIC = 60  # words between two notes
@@ -62,8 +61,8 @@ def _bracketed(words: Sequence[Word]) -> Iterator[tuple[int, int, str]]:
             continue
         is_music = bool(_MUSIC.search(text))
         names_a_sound = stop - first <= _LONGEST_ASIDE and (is_music or _SOUND.search(text))
-        stands_alone = opener in "(（" and stop - first == len(words) and not words[-1].ends_sentence
-        if opener in _ALWAYS_TAGS or names_a_sound or stands_alone:
+        stands_alone = opener in "(（【" and stop - first == len(words) and not words[-1].ends_sentence
+        if opener == "[" or names_a_sound or stands_alone:  # square brackets are kept for what was not said
             yield first, stop, "music" if is_music else "sound"
 
 

@@ -30,6 +30,7 @@ PROSE = [
     "1: Open it.\n2: Look.\n3: Shut it.",
     "Apples: they keep well.\nPears: they do not.",
     "Atenção: O chão está molhado.\nEle disse: Cuidado.",
+    "Senhoras e Senhores Deputados: Boa tarde.\nCaros Colegas: Obrigado.",
     "Congratulations: You have won.",
     "time, content\nand money are short",
     "Start, end, text",
