@@ -25,8 +25,16 @@ from common import COMMAND, cpu_seconds, print_table
 import earmark
 from earmark.audio.decoding import RATE, open_recording
 from earmark.page import render_page
+from earmark.page.outline import Outline
+from earmark.page.view import make_view
+from earmark.settings.subtitles import SubtitleSettings
 from earmark.settings.summary import SummarySettings
+from earmark.subtitles import make_subtitles
 from earmark.summary import make_summary
+from earmark.web import corrections
+from earmark.web.corrections import Draft
+from earmark.web.corrections.words import Edit, Wording
+from earmark.wording import reword
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 FRAME = "await new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -117,7 +125,9 @@ def repeated_bulletin(times, folder):
     shifts = [recording.duration * number for number in range(times)]
     words = tuple(w._replace(start=w.start + shift, end=w.end + shift) for shift in shifts for w in bulletin.words)
     audio = write_wave(folder / f"{times}.wav", recording.samples(), times)
-    return replace(bulletin, words=words, jingles=(), audio=audio).with_sentences(), open_recording(audio).duration
+    return reword(replace(bulletin, words=words, jingles=(), audio=audio).with_sentences()), open_recording(
+        audio
+    ).duration
 
 
 def page(options, folder):
@@ -127,14 +137,25 @@ def page(options, folder):
         transcript, duration = repeated_bulletin(times, folder)
         summary = make_summary(transcript, SummarySettings())
         chapters = len(summary.chapters)
-        seconds, html = cpu_seconds(
-            partial(render_page, transcript, summary, title="Long", media=transcript.audio.name)
-        )
+        extras = {"media": transcript.audio.name, "subtitles": make_subtitles(transcript, SubtitleSettings())}
+        seconds, html = cpu_seconds(partial(render_page, transcript, summary, title="Long", **extras))
         (folder / "page.html").write_text(html, encoding="utf-8")
         size = len(html.encode()) / 1000
         rows.append((f"{duration / 60:.0f}", len(transcript.words), chapters, f"{seconds:.2f}", f"{size:.0f}"))
     print_table(("minutes", "words", "chapters", "CPU s to render", "kB"), rows)
     print_table(("in Chromium", "ms of the page's thread"), browse(folder / "page.html"))
+    print_table(("in the server", "CPU s"), correct(replace(transcript, audio=None), summary))
+
+
+def correct(transcript, summary):
+    draft = Draft(transcript, Outline.of(summary))
+    steps = {
+        "correct a word": partial(corrections.change_words, draft, Edit(1, 2, "morning,"), Wording(clean=True)),
+        "replace every “the”": partial(corrections.replace_everywhere, draft, "the", "a", Wording(clean=True)),
+        "make the page's data": partial(make_view, transcript, draft.outline, {}),
+        "cut the subtitles again": partial(make_subtitles, transcript, SubtitleSettings()),
+    }
+    return [(name, f"{cpu_seconds(step)[0]:.2f}") for name, step in steps.items()]
 
 
 def browse(path):
@@ -155,11 +176,15 @@ def browse(path):
         tab.goto(path.as_uri())
         tab.evaluate(f"async () => {{ {FRAME} }}")
         yield "open the page", f"{milliseconds() - began:.0f}"
-        tab.keyboard.press("p")
+        tab.keyboard.type("pt")  # pitch and pauses, and subtitles
         for name, action in ACTIONS.items():
             began = milliseconds()
             tab.evaluate(f"async () => {{ for (let i = 0; i < 60; i++) {{ {action}; {FRAME} }} }}")
             yield name, f"{(milliseconds() - began) / 60:.1f}"
+        tab.keyboard.press("Enter")
+        began = milliseconds()
+        tab.evaluate(f"async () => {{ for (let i = 0; i < 180; i++) {{ {FRAME} }} }}")
+        yield "play, a frame", f"{(milliseconds() - began) / 180:.1f}"
 
 
 if __name__ == "__main__":

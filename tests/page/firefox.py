@@ -44,7 +44,8 @@ class FirefoxTab:
         self.mouse = SimpleNamespace(click=self._click)
         self._send("session.new", capabilities={})
         self._send("session.subscribe", events=["log.entryAdded"])
-        self._context = self._send("browsingContext.getTree")["contexts"][0]["context"]
+        # In the first tab the address bar has the focus, and there Space would press no button.
+        self._context = self._send("browsingContext.create", type="tab")["context"]
 
     def goto(self, address):
         self._send("browsingContext.navigate", context=self._context, url=address, wait="complete")

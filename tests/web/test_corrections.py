@@ -167,6 +167,13 @@ def test_the_summary_and_the_chapters_follow_their_sentences(edit, picked, secon
     assert join_words(transcript.words[outline.chapters[1][0] :]).startswith(second_chapter)
 
 
+def test_a_corrected_subtitle_keeps_its_lines_and_italics_and_a_typed_sound_is_no_word():
+    cue = "1\n00:00:01,000 --> 00:00:04,000\n<i>Lock the gait\nat noon.</i>\n"
+    corrected = rewrite(parse_transcript(cue.encode(), "a.srt"), 0, 5, "Lock the old gate at midnight.")
+    assert render_transcript(corrected, "srt").split("\n")[2:4] == ["<i>Lock the old gate</i>", "<i>at midnight.</i>"]
+    assert [word.tag for word in rewrite(GATE, 3, 4, "Done. [laughter]").words[3:]] == [None, "sound"]
+
+
 def test_doubts_are_settled_one_by_one():
     doubts = (Span(0.0, 0.6, "unsure"), Span(1.8, 2.8, "untranscribed"), Span(3.0, 3.5, "speaker"))
     draft = draft_of(replace(GATE, doubts=doubts), (3, 4))

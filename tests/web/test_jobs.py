@@ -122,6 +122,7 @@ def test_saving_flagged_words_unchanged_changes_nothing(server):
     assert change(server, job, "words", 0, first=4, stop=7, text="Thanks for watching!").json()["revision"] == 0
     assert "watching" not in server.get(f"/v1/jobs/{job}/files/srt").text
     assert [why for *_, why in server.get(f"/jobs/{job}/subtitles").json()["leftOut"]] == ["suspect"]
+    assert [doubt["kind"] for doubt in server.get(f"/v1/jobs/{job}/doubts").json()] == ["suspect"]
     change(server, job, "doubts", 0, number=0).raise_for_status()
     assert "watching" in server.get(f"/v1/jobs/{job}/files/srt").text
 

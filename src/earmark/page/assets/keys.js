@@ -8,7 +8,7 @@ const USES_SPACE = "button:not(.row), summary, input[type=file]";
 // A click leaves the focus on its control. Only someone who came there by Tab means the next key for that control.
 let cameByTab = false;
 addEventListener("pointerdown", () => (cameByTab = false), true);
-addEventListener("keydown", ({ key }) => (cameByTab ||= key === "Tab"), true);
+addEventListener("keydown", ({ key, target }) => (cameByTab ||= key === "Tab" && !target.closest("dialog")), true);
 
 function belongsToControl(key, target) {
   if (target.closest(TAKES_TEXT)) return true;

@@ -3,7 +3,8 @@ import { clock, fill, find, make, percent, voiceClass } from "./dom.js";
 
 /** A line of a list that leads to a word. */
 export function wordRow(talk, word, text, chosen) {
-  const time = talk.timed && make("time", {}, clock(talk.starts[Math.min(talk.shownFrom(word), talk.words.length - 1)]));
+  const time =
+    talk.timed && make("time", {}, clock(talk.starts[Math.min(talk.shownFrom(word), talk.words.length - 1)]));
   const button = make("button", { className: "row", onclick: () => chosen(word) }, time, make("span", {}, text));
   return make("li", { lang: talk.language ?? "" }, button);
 }
@@ -22,7 +23,10 @@ export function lightRow(list, index) {
 
 export function showChapters(talk, chosen) {
   find("#chapters").hidden = !talk.chapters.length;
-  fill(find("#chapters ol"), talk.chapters.map(({ first, title }) => wordRow(talk, first, title, chosen)));
+  fill(
+    find("#chapters ol"),
+    talk.chapters.map(({ first, title }) => wordRow(talk, first, title, chosen)),
+  );
 }
 
 export function showSpeakers(talk) {

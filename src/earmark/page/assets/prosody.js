@@ -61,7 +61,10 @@ export class ProsodyPanel {
     figure.append(...this.labels);
     fill(find("#figure"), [figure]);
     const marked = words.filter((word) => word < stop && talk.marked.has(word));
-    fill(find("#cues"), marked.map((word) => make("li", { word }, make("b", {}, talk.said[word]), cuesAt(talk, word))));
+    fill(
+      find("#cues"),
+      marked.map((word) => make("li", { word }, make("b", {}, talk.said[word]), cuesAt(talk, word))),
+    );
   }
 }
 
@@ -117,9 +120,18 @@ function framesBetween(talk, start, end) {
 }
 
 function contourShapes(talk, boxes) {
-  const knots = boxes.flatMap(({ start, end, left, right }) => [[start, left], [end, right]]);
+  const knots = boxes.flatMap(({ start, end, left, right }) => [
+    [start, left],
+    [end, right],
+  ]);
   const xOf = (time) => {
-    const at = Math.min(Math.max(0, lastAtMost(knots, time, ([t]) => t)), knots.length - 2);
+    const at = Math.min(
+      Math.max(
+        0,
+        lastAtMost(knots, time, ([t]) => t),
+      ),
+      knots.length - 2,
+    );
     const [[t0, x0], [t1, x1]] = knots.slice(at, at + 2);
     return (x0 + (x1 - x0) * Math.min(1, Math.max(0, (time - t0) / (t1 - t0 || 1)))).toFixed(1);
   };
@@ -127,7 +139,10 @@ function contourShapes(talk, boxes) {
   const yOf = (share) => (PLOT_FOOT - Math.min(1, Math.max(0, share)) * (PLOT_FOOT - PLOT_TOP)).toFixed(1);
   const hill = frames.map(({ time, energy }) => `L${xOf(time)} ${yOf(0.8 * energy ** 2)}`).join("");
   const shapes = [draw("path", { class: "energy", d: `M${boxes[0].left} ${PLOT_FOOT}${hill}V${PLOT_FOOT}z` })];
-  const voiced = frames.map(({ hertz }) => hertz).filter(Boolean).sort((a, b) => a - b);
+  const voiced = frames
+    .map(({ hertz }) => hertz)
+    .filter(Boolean)
+    .sort((a, b) => a - b);
   if (!voiced.length) return shapes;
   const quantile = (share) => voiced[Math.floor(share * (voiced.length - 1))];
   const [low, high] = [quantile(0.02) / 1.1, quantile(0.98) * 1.1];
@@ -138,7 +153,12 @@ function contourShapes(talk, boxes) {
     return `${joined ? "L" : "M"}${xOf(time)} ${yOf(Math.log(hertz / low) / Math.log(high / low))}`;
   });
   const axis = (hertz, y) => draw("text", { class: "small axis", x: 0, y }, `${Math.round(hertz)} Hz`);
-  return [...shapes, draw("path", { class: "pitch", d: line.join("") }), axis(high, PLOT_TOP + 8), axis(low, PLOT_FOOT)];
+  return [
+    ...shapes,
+    draw("path", { class: "pitch", d: line.join("") }),
+    axis(high, PLOT_TOP + 8),
+    axis(low, PLOT_FOOT),
+  ];
 }
 
 /** In words, what was measured where a mark stands. */

@@ -80,14 +80,9 @@ export class Reader {
   }
 
   goTo(word) {
-    const { talk } = this;
-    if (word < 0 || word >= talk.words.length) return;
-    const before = talk.shownAt(word);
-    const isShown = before >= 0 && word < talk.stopOf(before);
-    const target = isShown || talk.shownFrom(word) === talk.words.length ? word : talk.shownFrom(word);
+    if (word < 0 || word >= this.talk.words.length) return;
     this.review.close();
-    this.#light(target, "insist");
-    if (talk.timed) this.#moveSound(talk.starts[target]);
+    this.#moveTo(word);
   }
 
   playFrom(word) {
@@ -126,6 +121,16 @@ export class Reader {
     }).observe(find("#dock"));
   }
 
+  /** From a hidden filler, on to the next word that is shown. */
+  #moveTo(word) {
+    const { talk } = this;
+    const [before, after] = [talk.shownAt(word), talk.shownFrom(word)];
+    const isHidden = before < 0 || word >= talk.stopOf(before);
+    const target = isHidden && after < talk.words.length ? after : word;
+    this.#light(target, "insist");
+    if (talk.timed) this.#moveSound(talk.starts[target]);
+  }
+
   #moveSound(time) {
     this.player.seek(time);
     this.waveform.moveTo(time);
@@ -139,9 +144,9 @@ export class Reader {
   }
 
   #visit({ kind, first, stop, start }) {
-    this.goTo(Math.min(first, this.talk.words.length - 1));
-    if (first === stop || kind === "fault") this.#moveSound(start);
     if (kind === "fault" || kind === "leftOut") this.subtitles.toggle(true);
+    if (this.talk.words.length) this.#moveTo(Math.min(first, this.talk.words.length - 1));
+    if (first === stop || kind === "fault") this.#moveSound(start);
   }
 
   #playGap(doubt) {
@@ -201,7 +206,9 @@ function showHeading(talk) {
 
 function troubleWith({ media, mediaName }) {
   if (!media) return "This transcript came without its recording.";
-  return mediaName ? `${mediaName} is missing, or this browser cannot play it.` : "This browser cannot play the recording.";
+  return mediaName
+    ? `${mediaName} is missing, or this browser cannot play it.`
+    : "This browser cannot play the recording.";
 }
 
 function factsOf(talk) {

@@ -4,8 +4,16 @@ import { clock, counted, fill, find, make } from "./dom.js";
 const LEAD_SECONDS = 1; // heard before and after an item
 
 export const CHECKS = {
-  untranscribed: { one: "untranscribed stretch", many: "untranscribed stretches", line: "Someone speaks here, and there are no words for it" },
-  suspect: { one: "passage probably not said", many: "passages probably not said", line: "Probably not said: the recogniser may have invented this" },
+  untranscribed: {
+    one: "untranscribed stretch",
+    many: "untranscribed stretches",
+    line: "Someone speaks here, and there are no words for it",
+  },
+  suspect: {
+    one: "passage probably not said",
+    many: "passages probably not said",
+    line: "Probably not said: the recogniser may have invented this",
+  },
   unsure: { one: "unsure passage", line: "The recogniser was unsure of this" },
   speaker: { one: "doubtful speaker", line: "This may be another speaker" },
   fault: { one: "subtitle breaks a limit", many: "subtitles break a limit", ofSubtitles: true },
@@ -46,16 +54,21 @@ export class Review {
     if (!items.length) return this.close();
     let index = items.indexOf(this.current);
     if (index >= 0) index += by;
-    else if (by > 0) index = Math.max(0, items.findIndex(({ first }) => first >= this.position()));
+    else if (by > 0)
+      index = Math.max(
+        0,
+        items.findIndex(({ first }) => first >= this.position()),
+      );
     else index = items.findLastIndex(({ first }) => first < this.position());
     index = (index + items.length) % items.length;
     const item = items[index];
-    this.visited(item);
     [this.current, this.#kinds] = [item, kinds];
     find("#review").dataset.kind = item.kind;
     find("#review-count").textContent = `${index + 1} of ${items.length}`;
-    find("#review-line").textContent = item.line + (item.first === item.stop ? `: ${clock(item.start)} to ${clock(item.end)}` : "");
+    find("#review-line").textContent =
+      item.line + (item.first === item.stop ? `: ${clock(item.start)} to ${clock(item.end)}` : "");
     find("#review").hidden = false;
+    this.visited(item); // last, so that the word is brought to above the bar
   }
 
   listen() {

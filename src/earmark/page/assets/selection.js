@@ -47,7 +47,10 @@ export class SelectionTools {
 }
 
 function onlyTouches(range, node) {
-  return (range.startContainer === node && range.startOffset === node.length) || (range.endContainer === node && !range.endOffset);
+  return (
+    (range.startContainer === node && range.startOffset === node.length) ||
+    (range.endContainer === node && !range.endOffset)
+  );
 }
 
 /** A line for each speaker's part: the words, who said them, where and when. */
@@ -57,7 +60,8 @@ export function quoteOf(talk, { first, stop }) {
     const last = parts.at(-1);
     const partStop = Math.min(stop, sentence.stop);
     if (last?.speaker === sentence.speaker) last.stop = partStop;
-    else parts.push({ first: talk.shownFrom(Math.max(first, sentence.first)), stop: partStop, speaker: sentence.speaker });
+    else
+      parts.push({ first: talk.shownFrom(Math.max(first, sentence.first)), stop: partStop, speaker: sentence.speaker });
   }
   const line = (part) => {
     const source = [talk.speakers[part.speaker], talk.title, talk.timed && clock(talk.starts[part.first])];

@@ -27,16 +27,19 @@ export class SubtitleScreen {
 
   show(talk, { cues, faults, leftOut }) {
     const item = (kind, start, end, line) => {
-      const begun = talk.wordAt(start);
-      const first = Math.max(0, talk.ends[begun] > start ? begun : talk.wordAt(start + talk.pauseAfter(begun)));
+      const first = talk.wordFrom(start);
       return { kind, start, end, line, first, stop: first + 1 };
     };
     this.#cues = cues.map(([start, end, text]) => ({ start, end, text, faults: [] }));
     for (const [number, detail] of faults) this.#cues[number].faults.push(detail);
     const faulty = this.#cues.filter((cue) => cue.faults.length);
     this.troubles = [
-      ...faulty.map((cue) => item("fault", cue.start, cue.end, `This subtitle breaks a limit: ${cue.faults.join("; ")}`)),
-      ...leftOut.map(([start, end, why]) => item("leftOut", start, end, `Left out of the subtitles: ${LEFT_OUT_BECAUSE[why] ?? why}`)),
+      ...faulty.map((cue) =>
+        item("fault", cue.start, cue.end, `This subtitle breaks a limit: ${cue.faults.join("; ")}`),
+      ),
+      ...leftOut.map(([start, end, why]) =>
+        item("leftOut", start, end, `Left out of the subtitles: ${LEFT_OUT_BECAUSE[why] ?? why}`),
+      ),
     ];
     find("#show-subtitles").hidden = false;
     this.#shown = null;

@@ -16,7 +16,10 @@ export class SummaryPanel {
   show(talk) {
     this.talk = talk;
     this.inOrder = talk.picks.map((pick, rank) => ({ ...pick, rank })).sort((a, b) => a.first - b.first);
-    fill(find("#picks"), this.inOrder.map((pick) => wordRow(talk, pick.first, talk.textOf(pick), this.chosen)));
+    fill(
+      find("#picks"),
+      this.inOrder.map((pick) => wordRow(talk, pick.first, talk.textOf(pick), this.chosen)),
+    );
     find("#summary").hidden = !talk.picks.length;
     find("#play-summary").hidden = !talk.timed;
     this.#slider.hidden = talk.picks.length < 2 && talk.picked > 0;

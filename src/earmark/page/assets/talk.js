@@ -88,8 +88,18 @@ export class Talk {
     return this.byTime[this.#lastBegun(time + SAME_TIME)] ?? -1;
   }
 
+  /** The word that is being said at this time, or else the next. */
+  wordFrom(time) {
+    const last = this.#lastBegun(time + SAME_TIME);
+    const isOver = !(this.ends[this.byTime[last]] > time + SAME_TIME);
+    return this.byTime[Math.min(last + isOver, this.byTime.length - 1)] ?? 0;
+  }
+
   sentenceOf(word) {
-    return Math.max(0, lastAtMost(this.sentences, word, (sentence) => sentence.first));
+    return Math.max(
+      0,
+      lastAtMost(this.sentences, word, (sentence) => sentence.first),
+    );
   }
 
   chapterOf(word) {

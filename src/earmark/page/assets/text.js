@@ -25,7 +25,10 @@ export class TextView {
     this.talk = talk;
     this.paragraphs = paragraphsOf(talk);
     this.doubts = doubtsByWord(talk);
-    this.gaps = Map.groupBy(talk.doubts.filter(({ first, stop }) => first === stop), ({ first }) => talk.shownFrom(first));
+    this.gaps = Map.groupBy(
+      talk.doubts.filter(({ first, stop }) => first === stop),
+      ({ first }) => talk.shownFrom(first),
+    );
     this.sentenceElements = [];
     this.wordElements = new Map();
     this.#nearing.disconnect();
@@ -113,7 +116,12 @@ export class TextView {
   }
 
   #paragraphOf(word) {
-    return this.paragraphs[Math.max(0, lastAtMost(this.paragraphs, word, (paragraph) => paragraph.first))];
+    return this.paragraphs[
+      Math.max(
+        0,
+        lastAtMost(this.paragraphs, word, (paragraph) => paragraph.first),
+      )
+    ];
   }
 
   #wordElement(word) {

@@ -57,7 +57,9 @@ function reasonIn(body, status) {
   try {
     return forPage(JSON.parse(body).error.message);
   } catch {
-    return status === 413 ? "The file is too large for the proxy before the server." : `The server failed with status ${status}.`;
+    return status === 413
+      ? "The file is too large for the proxy before the server."
+      : `The server failed with status ${status}.`;
   }
 }
 

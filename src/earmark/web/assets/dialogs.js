@@ -21,7 +21,12 @@ function ask(link, selector, values, save) {
     event.preventDefault();
     if (fields.save.disabled) return;
     fields.save.disabled = true;
-    await link.inTurn(() => save(fields)).then(() => dialog.close(), (error) => tell(`${selector} .notice`, error.message));
+    await link
+      .inTurn(() => save(fields))
+      .then(
+        () => dialog.close(),
+        (error) => tell(`${selector} .notice`, error.message),
+      );
     fields.save.disabled = false;
   };
   isTypedIn = false;
@@ -74,12 +79,14 @@ export function correctSentence(link) {
   if (!talk.sentences.length) return;
   const word = reader.selection.words?.first ?? Math.max(talk.shownFrom(0), talk.shownAt(reader.word));
   let passage = passageAround(talk, word);
+  const values = { text: passage.text, speaker: passage.speaker };
   const save = async (fields) => {
     const { first, stop } = passage;
     const name = fields.speaker.value.trim();
-    const speaker = name === fields.speaker.dataset.before ? null : name;
+    const speaker = name === values.speaker ? null : name;
+    const typed = { text: fields.text.value, confirm: fields.confirm.checked, wording: wordingOf(reader.talk) };
     try {
-      await link.send("words", { first, stop, speaker, text: fields.text.value, confirm: fields.confirm.checked, wording: wordingOf(reader.talk) });
+      await link.send("words", { first, stop, speaker, ...typed });
     } catch (error) {
       if (!error.overtaken || !reader.talk.sentences.length) throw error;
       const unchanged = foundAgain(reader.talk, passage);
@@ -89,14 +96,19 @@ export function correctSentence(link) {
     }
   };
   const doubtful = talk.doubts.some(({ first, stop }) => first < stop && first < passage.stop && passage.first < stop);
-  const values = { text: passage.text, speaker: passage.speaker };
-  const box = askForWords(link, { heading: "Correct this sentence", values, stretch: talk.spanOf(passage), doubtful }, save);
-  box.form.elements.speaker.dataset.before = passage.speaker;
+  const box = askForWords(
+    link,
+    { heading: "Correct this sentence", values, stretch: talk.spanOf(passage), doubtful },
+    save,
+  );
   const end = talk.textOf({ first: passage.first, stop: word + 1 }, editable(talk)).length;
   box.setSelectionRange(end - editable(talk)[word].trim().length, end);
 }
 
-const sameMoment = (before, after, word) => Math.max(0, before.timed ? after.wordAt(before.starts[word]) : Math.min(word, after.words.length - 1));
+/** The word that has taken another's place, as nearly as can be told. */
+function sameMoment(before, after, word) {
+  return before.timed ? after.wordFrom(before.starts[word]) : Math.min(word, after.words.length - 1);
+}
 
 export function fillGap(link, gap) {
   const { talk } = link.reader;
@@ -122,9 +134,16 @@ export function renameChapter(link, number) {
 export function findAndReplace(link, undo) {
   const { talk, selection, search } = link.reader;
   const wording = wordingOf(talk);
-  const sought = selection.words ? talk.textOf(selection.words, editable(talk)).replace(/[,.;:!?，。？！]+$/, "") : search.words;
+  const sought = selection.words
+    ? talk.textOf(selection.words, editable(talk)).replace(/[,.;:!?，。？！]+$/, "")
+    : search.words;
   const fields = ask(link, "#replace-dialog", { find: sought }, async ({ find: words, replacement, glossary }) => {
-    const changed = await link.send("replace", { find: words.value, replacement: replacement.value, glossary: glossary.checked, wording });
+    const changed = await link.send("replace", {
+      find: words.value,
+      replacement: replacement.value,
+      glossary: glossary.checked,
+      wording,
+    });
     const kept = glossary.checked ? " Later files will be written so." : "";
     announce(`${changed ? asSentence(link.status.last_change) : "It is written so already."}${kept}`, changed && undo);
   });

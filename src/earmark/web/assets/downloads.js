@@ -27,7 +27,10 @@ export function showDownloads(link) {
     return make("button", { className: "button", title: `${title}.${ending}`, onclick: save }, label);
   };
   const groups = Object.entries(Object.groupBy(downloads, ({ group }) => group));
-  const nodes = groups.flatMap(([name, files]) => [make("h2", { className: "label" }, name), make("div", {}, ...files.map(button))]);
+  const nodes = groups.flatMap(([name, files]) => [
+    make("h2", { className: "label" }, name),
+    make("div", {}, ...files.map(button)),
+  ]);
   fill(find("#downloads"), nodes);
 }
 
@@ -35,5 +38,6 @@ export function saveClip(link) {
   const { talk, passage } = link.reader;
   if (!passage || !talk.media || !talk.timed) return;
   const { first, stop } = passage;
-  download(link, `clip?${new URLSearchParams({ first, stop })}`, `${talk.title} ${clock(talk.starts[first]).replaceAll(":", ".")}.mp3`);
+  const time = clock(talk.starts[first]).replaceAll(":", ".");
+  download(link, `clip?${new URLSearchParams({ first, stop })}`, `${talk.title} ${time}.mp3`);
 }

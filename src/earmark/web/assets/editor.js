@@ -35,11 +35,23 @@ function showTools() {
   for (const id of ["#correct", "#replace"]) find(id).disabled = !talk.sentences.length;
   find("#save-clip").hidden = !talk.media || !talk.timed;
   find("#notes").hidden = !notices.length;
-  fill(find("#notes ul"), notices.map((line) => make("li", {}, forPage(line))));
-  fill(find("#names"), talk.speakers.map((value) => make("option", { value })));
-  addToRows("#speakers ul", talk.speakers, (name) => rowButton("Rename", `Rename ${name}`, () => renameSpeaker(link, name)));
-  addToRows("#chapters ol", talk.chapters, ({ title }, number) => rowButton("Rename", `Rename ${title}`, () => renameChapter(link, number)));
-  addToRows("#picks", summary.inOrder, (pick) => rowButton("×", `Drop from the summary: ${talk.textOf(pick)}`, () => dropPick(pick)));
+  fill(
+    find("#notes ul"),
+    notices.map((line) => make("li", {}, forPage(line))),
+  );
+  fill(
+    find("#names"),
+    talk.speakers.map((value) => make("option", { value })),
+  );
+  addToRows("#speakers ul", talk.speakers, (name) =>
+    rowButton("Rename", `Rename ${name}`, () => renameSpeaker(link, name)),
+  );
+  addToRows("#chapters ol", talk.chapters, ({ title }, number) =>
+    rowButton("Rename", `Rename ${title}`, () => renameChapter(link, number)),
+  );
+  addToRows("#picks", summary.inOrder, (pick) =>
+    rowButton("×", `Drop from the summary: ${talk.textOf(pick)}`, () => dropPick(pick)),
+  );
   showDownloads(link);
 }
 
@@ -103,7 +115,8 @@ find("#undo").onclick = undo;
 find("#redo").onclick = redo;
 find("#save-clip").onclick = () => saveClip(link);
 find("#toggle-pick").onclick = togglePick;
-reader.selection.placing = (words) => (find("#toggle-pick").textContent = isPicked(words) ? "Drop from summary" : "Add to summary");
+reader.selection.placing = (words) =>
+  (find("#toggle-pick").textContent = isPicked(words) ? "Drop from summary" : "Add to summary");
 find("#text").ondblclick = ({ target }) => {
   if (target.word === undefined) return;
   getSelection().removeAllRanges();

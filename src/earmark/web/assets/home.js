@@ -59,7 +59,8 @@ async function refresh() {
   clearTimeout(pollTimer);
   pollTimer = setTimeout(refresh, busy ? BUSY_POLL_MS : IDLE_POLL_MS);
   if (!jobs.some(({ id, state }) => id === awaited && state === "done")) return;
-  const isOccupied = uploads.pending || find("#uploads [data-state=failed], #glossary[open]") || find("#search-all").value;
+  const isOccupied =
+    uploads.pending || find("#uploads [data-state=failed], #glossary[open]") || find("#search-all").value;
   if (!isOccupied) {
     history.replaceState(null, "", "/");
     location.assign(`/jobs/${awaited}`);
@@ -69,8 +70,10 @@ async function refresh() {
 
 function takeDrop({ items }) {
   const dropped = [...items].filter(({ kind }) => kind === "file");
-  const { files = [], folders = [] } = Object.groupBy(dropped, (item) => (item.webkitGetAsEntry()?.isDirectory ? "folders" : "files"));
-  uploads.add(files.map((item) => item.getAsFile()), folders.map((item) => item.getAsFile().name));
+  const isFolder = (item) => item.webkitGetAsEntry()?.isDirectory;
+  const files = dropped.filter((item) => !isFolder(item)).map((item) => item.getAsFile());
+  const folderNames = dropped.filter(isFolder).map((item) => item.webkitGetAsEntry().name);
+  uploads.add(files, folderNames);
 }
 
 find("#files").onchange = ({ target }) => {
@@ -87,7 +90,9 @@ for (const name of ["dragover", "dragleave", "drop"]) {
   });
 }
 // Leaving would end the uploads, so while there are any, links open beside this page.
-addEventListener("click", ({ target }) => target.closest("a")?.setAttribute("target", uploads.pending ? "_blank" : "_self"));
+addEventListener("click", ({ target }) =>
+  target.closest("a")?.setAttribute("target", uploads.pending ? "_blank" : "_self"),
+);
 showSite();
 listenForSearches();
 listenToGlossary();

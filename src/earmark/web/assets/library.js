@@ -12,6 +12,7 @@ export function listenForSearches() {
     history.replaceState(null, "", query ? `?${new URLSearchParams({ q: query })}` : "/"); // so that Back returns here
     find("#found").hidden = !query;
     if (!query) return;
+    if (!find("#found li")) tell("#found p", "Searching…");
     const show = (hits, line) => query === box.value.trim() && showHits(hits, line);
     await call("GET", `/v1/search?${new URLSearchParams({ q: query })}`).then(
       (hits) => show(hits, hits.length ? null : "No file has that."),
@@ -54,7 +55,8 @@ export function listenToGlossary() {
     tell("#glossary .notice");
   };
   const fail = (error) => tell("#glossary .notice", error.message);
-  find("#glossary").ontoggle = ({ target }) => target.open && text.value === saved && call("GET", "/v1/glossary").then(show, fail);
+  find("#glossary").ontoggle = ({ target }) =>
+    target.open && text.value === saved && call("GET", "/v1/glossary").then(show, fail);
   text.oninput = () => (save.disabled = text.value === saved);
   form.onsubmit = (event) => {
     event.preventDefault();

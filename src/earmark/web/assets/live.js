@@ -40,7 +40,11 @@ async function openMicrophone() {
   const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
   const context = new AudioContext();
   await context.audioWorklet.addModule("/live/capture.js");
-  const node = new AudioWorkletNode(context, "capture", { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" });
+  const node = new AudioWorkletNode(context, "capture", {
+    numberOfOutputs: 0,
+    channelCount: 1,
+    channelCountMode: "explicit",
+  });
   context.createMediaStreamSource(stream).connect(node);
   const close = () => {
     node.port.onmessage = null;
@@ -77,6 +81,7 @@ function caption(microphone) {
       showState("On air", "Stop");
     },
     cue: showCue,
+    notice: ({ message }) => tell("#notice", forPage(message)),
     error: ({ message }) => tell("#trouble", forPage(message)),
   };
   socket.onmessage = ({ data }) => {
@@ -95,6 +100,7 @@ function caption(microphone) {
 find("#listen").onclick = async () => {
   if (stopListening) return stopListening();
   tell("#trouble");
+  tell("#notice");
   showState("Getting ready");
   try {
     caption(await openMicrophone());

@@ -8,7 +8,9 @@ const { status, message } = embeddedData();
 const needsToken = status === 401;
 
 find("#cause").textContent = CAUSES[status] ?? "This cannot be shown";
-find("#detail").textContent = needsToken ? "Whoever runs it can give you that. This browser will remember it." : forPage(message);
+find("#detail").textContent = needsToken
+  ? "Whoever runs it can give you that. This browser keeps it until it is closed."
+  : forPage(message);
 find("#sign-in").hidden = !needsToken;
 find("#sign-in").onsubmit = async (event) => {
   event.preventDefault();

@@ -3,7 +3,14 @@ import { clock, counted, make } from "../../page/assets/dom.js";
 import { forPage } from "./api.js";
 
 export function makeRow(name, button) {
-  return make("li", { className: "job" }, make("a", {}, name), make("p"), make("progress", { ariaLabel: name }), button);
+  return make(
+    "li",
+    { className: "job" },
+    make("a", {}, name),
+    make("p"),
+    make("progress", { ariaLabel: name }),
+    button,
+  );
 }
 
 export function showState(row, job) {
@@ -19,7 +26,8 @@ export function showState(row, job) {
 
 function describe(job) {
   if (job.state === "failed") return forPage(job.error);
-  if (job.state !== "done") return `${job.stage ?? "Waiting"}${job.share == null ? "…" : ` · ${Math.round(100 * job.share)}%`}`;
+  const progress = job.share == null ? "…" : ` · ${Math.round(100 * job.share)}%`;
+  if (job.state !== "done") return (job.stage ?? "Waiting") + progress;
   const day = new Date(job.created).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const facts = [job.duration && clock(job.duration), counted(job.words, "word"), day, job.corrected && "corrected"];
   return facts.filter(Boolean).join(" · ");

@@ -2,7 +2,17 @@
 import { find } from "../../page/assets/dom.js";
 import { showTheme } from "../../page/assets/theme.js";
 
-const LANGUAGES = { "": "Detect", en: "English", pt: "Portuguese", zh: "Mandarin", "zh-TW": "Mandarin, Traditional", es: "Spanish", fr: "French", de: "German", it: "Italian" };
+const LANGUAGES = {
+  "": "Detect",
+  en: "English",
+  pt: "Portuguese",
+  zh: "Mandarin",
+  "zh-TW": "Mandarin, Traditional",
+  es: "Spanish",
+  fr: "French",
+  de: "German",
+  it: "Italian",
+};
 
 export function showSite() {
   showTheme();

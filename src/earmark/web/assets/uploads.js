@@ -4,10 +4,15 @@ import { call, guardLeaving, upload } from "./api.js";
 import { makeRow, showState } from "./rows.js";
 
 const [QUEUE_FULL, RETRY_MS] = [429, 5000];
-const SOUND_SUFFIX = /\.(aac|aiff?|amr|asf|avi|caf|flac|m4[abv]|mk[av]|mov|mp[234]|mpe?g|mxf|og[agv]|opus|sph|ts|wav|webm|wm[av]|wv)$/i;
+const SOUND_SUFFIX =
+  /\.(aac|aiff?|amr|asf|avi|caf|flac|m4[abv]|mk[av]|mov|mp[234]|mpe?g|mxf|og[agv]|opus|sph|ts|wav|webm|wm[av]|wv)$/i;
 
 const isRecording = (file) => /^(audio|video)\//.test(file.type) || SOUND_SUFFIX.test(file.name);
-const stemOf = (file) => file.name.replace(/\.[^.]*$/, "").normalize().toLowerCase();
+const stemOf = (file) =>
+  file.name
+    .replace(/\.[^.]*$/, "")
+    .normalize()
+    .toLowerCase();
 
 /** Each file as a job, but for a recording that has transcripts of its name, such as talk.en.srt for Talk.WAV. */
 function paired(files) {
@@ -29,7 +34,8 @@ export class Uploads {
   }
 
   add(files, folders = []) {
-    for (const name of folders) this.#fail(this.#addRow(name), "This is a folder. Open it, and drop the files that are in it.");
+    for (const name of folders)
+      this.#fail(this.#addRow(name), "This is a folder. Open it, and drop the files that are in it.");
     const jobs = paired(files);
     for (const parts of jobs) {
       const form = new FormData(find("#options"));
@@ -47,7 +53,10 @@ export class Uploads {
       row.remove();
       this.changed();
     };
-    const row = makeRow(name, make("button", { className: "button quiet", ariaLabel: `Remove ${name}`, onclick: remove }, "Remove"));
+    const row = makeRow(
+      name,
+      make("button", { className: "button quiet", ariaLabel: `Remove ${name}`, onclick: remove }, "Remove"),
+    );
     find("#uploads").append(Object.assign(row, { signal: cancelling.signal }));
     this.changed();
     return row;
@@ -57,7 +66,8 @@ export class Uploads {
     showState(row, { state: "waiting", stage: "Waiting to upload" });
     this.pending++;
     this.#queue = this.#queue.then(async () => {
-      const job = await this.#send(row, form).catch((error) => this.#fail(row, error.message, () => this.#enqueue(row, form, alone)));
+      const retry = () => this.#enqueue(row, form, alone);
+      const job = await this.#send(row, form).catch((error) => this.#fail(row, error.message, retry));
       this.pending--;
       await this.changed(job, alone);
       if (job) row.remove();
@@ -65,9 +75,10 @@ export class Uploads {
   }
 
   async #send(row, form) {
+    const progressed = (share) => showState(row, { state: "running", stage: "Uploading", share });
     while (!row.signal.aborted) {
       try {
-        return await upload("/v1/jobs", form, (share) => showState(row, { state: "running", stage: "Uploading", share }), row.signal);
+        return await upload("/v1/jobs", form, progressed, row.signal);
       } catch (error) {
         if (!error.status) await explainCut();
         if (error.status !== QUEUE_FULL) throw error;

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from earmark.errors import InputError
+from earmark.languages.tokens import split_words
 from earmark.page.doubts import doubts_of
 from earmark.page.outline import Outline
 from earmark.transcript import Span, Transcript, join_words
@@ -106,15 +107,15 @@ def _edited(draft: Draft, edits: list[Edit], wording: Wording) -> Draft:
 
 def _difference(before: str, after: str) -> str:
     """Only the words that differ are quoted."""
-    old, new = before.split(), after.split()
+    old, new = split_words(before), split_words(after)
     for end in (0, -1):
-        while old and new and old[end] == new[end]:
+        while old and new and old[end].written == new[end].written:
             del old[end], new[end]
     if not new:
-        return f"deleted {_quoted(' '.join(old))}"
+        return f"deleted {_quoted(join_words(old))}"
     if not old:
-        return f"added {_quoted(' '.join(new))}"
-    return f"changed {_quoted(' '.join(old))} to {_quoted(' '.join(new))}"
+        return f"added {_quoted(join_words(new))}"
+    return f"changed {_quoted(join_words(old))} to {_quoted(join_words(new))}"
 
 
 def _quoted(text: str) -> str:

@@ -92,12 +92,20 @@ def _in_place_of(units: Sequence[_Unit], typed: Sequence[Word]) -> list[Word]:
 def _over(new: Sequence[Word], old: Sequence[Word]) -> list[Word]:
     """The new words in the old ones' place, each with a share of the time by its length."""
     first = old[0]
-    spoken = [word._replace(speaker=first.speaker, language=first.language) for word in new]
+    spoken = [_like(word, first) for word in new]
+    spoken[0] = _like(new[0], first, label=True)
     if first.start is None:
         return spoken
     if len(new) == len(old) == 1:
         return [spoken[0]._replace(start=first.start, end=first.end, estimated=first.estimated)]
     return spread(spoken, first.start, max(word.end or 0 for word in old))
+
+
+def _like(new: Word, old: Word, *, label: bool = False) -> Word:
+    """With the old word's speaker and language and, from a subtitle file, its line, italics and position."""
+    layout = old.layout and old.layout._replace(faces=old.layout.faces[:1], label=old.layout.label if label else "")
+    tag = old.tag if old.tag == "sign" else new.tag  # the others show in the text itself
+    return new._replace(speaker=old.speaker, language=old.language, layout=layout, tag=tag)
 
 
 def _fillers_after(units: Sequence[_Unit], new: Sequence[Word]) -> list[Word]:
@@ -113,7 +121,7 @@ def _with_added_words_placed(words: list[Word], like: Word) -> list[Word]:
 
     def is_added(index: int) -> bool:
         word = words[index]
-        return word.start is None if like.start is not None else word.speaker is None
+        return word.start is None if like.start is not None else word.speaker is None and word.layout is None
 
     runs = [list(run) for added, run in groupby(range(len(words)), is_added) if added]
     for run in runs:
@@ -121,7 +129,7 @@ def _with_added_words_placed(words: list[Word], like: Word) -> list[Word]:
         if len(run) == len(words):
             return _over(words, [like])
         neighbour = words[first - 1] if first else words[stop]
-        words[first:stop] = [word._replace(speaker=neighbour.speaker) for word in words[first:stop]]
+        words[first:stop] = [_like(word, neighbour) for word in words[first:stop]]
         if like.start is not None:
             _find_time(words, first, stop)
     return words

@@ -13,6 +13,7 @@ from earmark.web.corrections.outlines import Places, sentence_at
 from earmark.web.corrections.retyping import retyped
 from earmark.words.repair import spread
 from earmark.words.shown import shown_words
+from earmark.words.tags import tag_words
 
 MOST_WORDS = 2000  # in one edit, before and after
 
@@ -70,11 +71,13 @@ def apply_edits(transcript: Transcript, edits: Sequence[Edit], wording: Wording)
 
 
 def _new_words(transcript: Transcript, edit: Edit, wording: Wording) -> list[Word]:
-    old, typed = transcript.words[edit.first : edit.stop], split_words(edit.text)
+    old, typed = transcript.words[edit.first : edit.stop], tag_words(split_words(edit.text))
     if max(len(old), len(typed)) > MOST_WORDS:
         raise InputError(f"a correction can have {MOST_WORDS} words at most: make it in parts")
     if edit.stretch:
         new = spread(typed, edit.stretch.start, edit.stretch.end)
+    elif edit.text.split() == wording.text_of(old).split():
+        new = list(old)  # even where a recogniser's tokens are not those that typing would give
     else:
         new = retyped(old, typed, clean=wording.clean)
     if edit.speaker is None:

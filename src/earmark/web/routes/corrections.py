@@ -1,11 +1,13 @@
 """Correcting a job over HTTP."""
 
+import re
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from earmark.page.doubts import doubts_of
 from earmark.web import corrections
 from earmark.web.corrections import Change, Draft
 from earmark.web.corrections.replacements import occurrences
@@ -108,11 +110,16 @@ def find_places(
     job, draft = server.history.current(job_id)
     found = occurrences(draft.transcript, find, server.history.wording(job, draft, wording == "clean"))
     matches = [match for _, in_sentence in found for match in in_sentence]
-    examples = [
-        (match.string[: match.start()][-_CONTEXT:], match[0], match.string[match.end() :][:_CONTEXT])
-        for match in matches[:_EXAMPLES]
-    ]
-    return Places(count=len(matches), examples=examples)
+    return Places(count=len(matches), examples=[_in_context(match) for match in matches[:_EXAMPLES]])
+
+
+def _in_context(match: re.Match[str]) -> tuple[str, str, str]:
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    if len(before) > _CONTEXT:
+        before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
+    if len(after) > _CONTEXT:
+        after = after[:_CONTEXT].rsplit(" ", 1)[0] + "…"
+    return before, match[0], after
 
 
 @router.post("/{job_id}/replace")
@@ -132,6 +139,13 @@ def replace_everywhere(server: Server, job_id: str, step: Replacing) -> Status:
 @router.post("/{job_id}/speakers")
 def rename_speakers(server: Server, job_id: str, step: Renaming) -> Status:
     return _step(server, job_id, step, lambda _, draft: corrections.rename_speakers(draft, step.names))
+
+
+@router.get("/{job_id}/doubts")
+def list_doubts(server: Server, job_id: str) -> list[dict[str, Any]]:
+    """What to check, in reading order: each one's `kind`, words from `first` to `stop`, `start` and `end`."""
+    _, draft = server.history.current(job_id)
+    return [doubt._asdict() for doubt in doubts_of(draft.transcript)]
 
 
 @router.post("/{job_id}/doubts")

@@ -17,6 +17,7 @@ from earmark.formats import cue_header, render_cue
 from earmark.transcript import Cue, Word, join_words
 from earmark.web.forms import CueOptions
 from earmark.web.live_jobs import LiveJob
+from earmark.web.notices import gathering_notices
 from earmark.web.refusals import client_line, first_fault
 from earmark.web.services import Server, Services
 
@@ -58,7 +59,10 @@ class Stream:
             return []
         frame = av.AudioFrame.from_ndarray(samples[None], format="s16", layout="mono")
         frame.sample_rate = self._rate
-        return self._messages(self._hear(frame))
+        with gathering_notices({}) as notices:
+            messages = self._messages(self._hear(frame))
+        # With a `vtt`, since clients join that of every message into a file.
+        return messages + [{"type": "notice", "message": line, "vtt": ""} for line in notices]
 
     def close(self) -> list[dict[str, Any]]:
         """Settle what is left, and hand the job on."""

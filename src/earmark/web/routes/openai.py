@@ -60,10 +60,13 @@ class TranscriptionForm(BaseModel):
         """For the pipeline. Where several languages are possible, it detects the one that is spoken."""
         languages = [self.language] if self.language else self.languages + self.bracketed_languages
         is_known = len(languages) == 1 and languages[0].lower() != "auto"
+        keywords = ", ".join(self.keywords + self.bracketed_keywords)
+        if len(keywords) > LONGEST_TEXT:
+            raise OptionError(f"keywords can have {LONGEST_TEXT} characters in all")
         return {
             "language": languages[0] if is_known else None,
             "prompt": self.prompt[-LONGEST_TEXT:] if self.prompt else None,
-            "hotwords": ", ".join(self.keywords + self.bracketed_keywords) or None,
+            "hotwords": keywords or None,
             "speakers": "auto" if self.response_format == "diarized_json" else None,
         }
 
