@@ -9,7 +9,7 @@ interviews may not be learnt from, and only choose the two settings for talk.
 import argparse
 import json
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -117,8 +117,8 @@ def main() -> None:
     reading = [list(_corpus(args.data / path, args.model, args.work / args.model)) for path in READING]
     talk = list(_corpus(args.data / TALK, args.model, args.work / args.model))
     pool = fit_weights(reading)
-    pool = with_best(pool, reading[0], comma=(0, 0.2, 0.4), end=(-0.2, 0, 0.2))
-    pool = with_best(pool, talk, talk_comma=(-0.3, 0, 0.3), talk_lone_word=(0, -1, -2, -3))
+    pool = with_best(pool, list(chain(*reading)), comma=(0, 0.2, 0.4), end=(0, 0.2, 0.4))
+    pool = with_best(pool, talk, talk_comma=(0, 0.3, 0.6), talk_lone_word=(0, -1, -2, -3))
     stored: dict[str, Any] = json.loads(TABLES.read_bytes())
     stored["recognizers"][args.model] = pool._asdict()
     write_text(args.output, json.dumps(stored, indent=1) + "\n")

@@ -22,8 +22,8 @@ Floats = NDArray[np.float32]
 TABLES = SHIPPED_MODELS / "fusion.json"
 _WRITES, _SCORES = "whisper", "parakeet"  # whose table serves a recogniser that has none of that kind
 _UNMARKED = 40  # words without a mark, which show that the recogniser has stopped writing any
-_TEXT_FLOOR, _HEARD_FLOOR = 3e-4, 2e-3  # neither is ever surer than this
-_LEAST_NONE = 0.02  # its probabilities are each the highest of several frames, and may add up to over 1
+_TEXT_FLOOR, _HEARD_FLOOR = 3e-5, 1e-4  # neither is ever surer than this
+_LEAST_NONE = 0.005  # its probabilities are each the highest of several frames, and may add up to over 1
 _NEARBY = 60  # words on each side
 _TALK_FILLERS = 2  # so many among them show talk, not reading
 
