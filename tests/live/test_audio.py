@@ -1,12 +1,19 @@
 import subprocess
 
+import numpy as np
+import pytest
 from factories import COMMAND, EXAMPLES, timed
 
 import earmark
+from earmark._base.hub import DownloadError
 from earmark.audio.decoding import RATE, open_recording
-from earmark.live import LiveCaptioner
+from earmark.live import LiveCaptioner, pacing
 from earmark.live.agreement import Agreement
+from earmark.live.language import SpokenLanguage
+from earmark.live.listener import Listener
+from earmark.recognition.recognizer import Clip, Hypothesis, Recognizer
 from earmark.scoring.words import score_words
+from earmark.settings import LIVE, Settings
 from earmark.transcript import join_words
 
 
@@ -49,3 +56,149 @@ def test_audio_on_standard_input():
         [*COMMAND, "live", "-m", "tiny", "-f", "srt"], input=audio[: len(audio) // 8], capture_output=True, check=True
     )
     assert done.stdout.startswith(b"1\n00:00:03") and b"music from" in done.stderr
+
+
+class Deaf(Recognizer):
+    """Finds no words. Its passes take `seconds` on the `clock`."""
+
+    family, languages, longest, retries, batch = "deaf", ("en", "zh"), 20.0, (), 1
+
+    def __init__(self, name, seconds=0.0, clock=None):
+        self.name, self.seconds, self.clock = name, seconds, clock or [0.0]
+
+    def transcribe(self, clips, language, hints, *, quick=False):
+        self.clock[0] += self.seconds
+        return [Hypothesis([], language)]
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    """Give it each model's seconds a pass, for those on the disk."""
+    clock = [0.0]
+
+    def build(**seconds):
+        def load(name):
+            if name not in seconds:
+                raise DownloadError(f"{name} is not there")
+            return Deaf(name, seconds[name], clock)
+
+        monkeypatch.setattr(pacing, "monotonic", lambda: clock[0])
+        monkeypatch.setattr(pacing, "load_model", load)
+        monkeypatch.setattr(pacing, "is_at_hand", seconds.__contains__)
+        return clock
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("language", "seconds", "chosen", "notices"),
+    [
+        ("en", {"parakeet": 0.2, "base": 0.1}, "parakeet", 0),
+        ("en", {"parakeet": 1.0, "base": 0.7, "tiny": 0.3}, "base", 1),
+        ("en", {"parakeet": 9.0, "base": 6.0, "tiny": 3.0}, "tiny", 1),
+        ("en", {"parakeet": 1.0}, "parakeet", 0),
+        ("zh", {"turbo": 0.4, "small": 0.1}, "turbo", 0),
+        ("zh", {"small": 0.1}, "small", 0),
+        ("zh", {"turbo": 2.0, "small": 0.5}, "small", 0),
+    ],
+)
+def test_the_best_model_that_keeps_up_is_taken(machine, caplog, language, seconds, chosen, notices):
+    machine(**seconds)
+    assert pacing.Pacing("auto", language).recognizer.name == chosen
+    assert len(caplog.records) == notices
+
+
+def play(paced, clock, work, blocks=10):
+    """Sound that comes as it plays: each block holds what came during the work on the last."""
+    for _ in range(blocks):
+        with paced.working_on(min(work, 6)):
+            clock[0] += work
+
+
+def test_falling_behind_is_told_once_and_a_quicker_model_goes_on(machine, caplog):
+    clock = machine(parakeet=0.2, base=0.1)
+    paced = pacing.Pacing("auto", "en")
+    play(paced, clock, 0.6)
+    assert not caplog.records
+    clock[0] += 1
+    play(paced, clock, 4, blocks=5)
+    assert paced.recognizer.name == "base"
+    assert [record.message for record in caplog.records] == [
+        "the captions have fallen 4 s behind the sound: going on with base"
+    ]
+
+
+def test_a_chosen_model_stays_and_the_notice_names_the_cure(machine, caplog):
+    clock = machine(tiny=0.1)
+    paced = pacing.Pacing(Deaf("mine"), "en")
+    play(paced, clock, 7)
+    assert paced.recognizer.name == "mine"
+    assert len(caplog.records) == 1 and "--model" in caplog.text
+
+
+def test_a_file_read_faster_than_it_plays_is_not_behind(machine, caplog):
+    clock = machine(parakeet=0.2, base=0.1)
+    paced = pacing.Pacing("auto", "en")
+    for _ in range(20):
+        with paced.working_on(6):
+            clock[0] += 4
+    assert not caplog.records
+
+
+def test_words_that_follow_a_dropped_stretch_are_not_taken_for_it():
+    agreement = Agreement()
+    agreement.update(heard("the weather is"), sure_before=99)
+    assert join_words(agreement.update(heard("the feather is here", shift=4), sure_before=99)) == "the feather is here"
+
+
+def test_a_number_is_committed_whole():
+    agreement = Agreement()
+    agreement.language = "en"
+    passes = [
+        "it costs four million",
+        "it costs four million pounds",
+        "it costs £4 million so",
+        "it costs £4 million so we",
+    ]
+    assert [join_words(agreement.update(heard(text))) for text in passes] == ["", "it costs", "", "£4 million so"]
+
+
+def test_a_word_on_both_sides_of_a_cut_is_committed_once():
+    agreement = Agreement()
+    agreement.update(heard("for repairs the"), sure_before=99)
+    agreement.forget_before(3.0)
+    assert join_words(agreement.update(heard("The town library", shift=3.1), sure_before=99)) == "town library"
+
+
+def test_a_new_language_must_be_heard_twice():
+    class Scout:
+        answers = iter([{"cy": 0.5, "en": 0.4}, {"en": 0.9}, {"de": 0.9}, {"en": 0.9}, {"de": 0.9}, {"de": 0.95}])
+
+        def identify(self, clip):
+            return next(self.answers)
+
+    language, clip = SpokenLanguage(None, Scout()), Clip(np.zeros(4 * RATE, np.float32), np.ones(125, np.float32))
+    states = []
+    for spoken in (1, 3, 4, 13, 22, 31, 40):
+        language.listen(clip, spoken, last=False)
+        states.append(language.code if language.settled else None)
+    assert states == [None, None, "en", "en", "en", "en", "de"]
+
+
+def test_speech_that_gives_no_words_is_reported(caplog):
+    listener = Listener(Settings.of({"language": "en", "model": "tiny", "speakers": "off"}, LIVE))
+    listener.pacing.recognizer = Deaf("deaf")
+    updates = [*listener.feed(open_recording(EXAMPLES / "bulletin.opus").samples(3.4, 7.3)), listener.close()]
+    assert not any(update.words for update in updates)
+    assert "no words were found in the speech from 0." in caplog.text
+
+
+@pytest.mark.models
+def test_with_parakeet_every_sentence_is_aired_once():
+    samples, words = open_recording(EXAMPLES / "bulletin.opus").samples(0, 30.5), []
+    captioner = LiveCaptioner(model="parakeet", on_words=words.extend)
+    for at in range(0, len(samples), RATE // 2):
+        captioner.feed_audio(samples[at : at + RATE // 2])
+    captioner.close()
+    script = [word for word in earmark.load(EXAMPLES / "bulletin.json").words if word.end < 30.5]
+    assert captioner.language == "en" and score_words(script, words).wer < 0.12

@@ -6,10 +6,12 @@ from rapidfuzz.distance import Levenshtein
 
 from earmark.languages.tokens import word_key
 from earmark.transcript import Word
+from earmark.wording.figures import is_numeral
 
 _SECONDS_A_LETTER = 0.15  # how far off in time weighs as much as one wrong letter
 _MOST_OFF_TIME = 4  # letters
 _DRIFT = 0.2  # seconds by which two passes may differ on where a word lies
+_CUT_DRIFT = 0.6  # and on which side of a pause
 
 
 class Agreement:
@@ -19,24 +21,35 @@ class Agreement:
         self.committed: list[Word] = []  # those still in the buffer
         self.guessed: list[Word] = []  # the rest of the last pass
         self.until = 0.0  # where the last committed word ends
+        self.language = ""  # its code, which tells numbers from other words
+        self._last_key = ""
 
     def update(self, heard: Sequence[Word], sure_before: float = 0.0) -> list[Word]:
         """The newly committed words. Those that end before `sure_before` need no second pass."""
         fresh = list(heard[self._known(heard) :])
-        count = 0
-        for word, earlier in zip(fresh, self.guessed, strict=False):
-            if word_key(word.text) != word_key(earlier.text):
-                break
-            count += 1
-        # The last word may be cut short, and a recogniser closes whatever it hears last with a stop.
-        count = max(min(count, len(fresh) - 1), sum((word.end or 0) < sure_before for word in fresh))
+        count = max(self._agreed(fresh), sum((word.end or 0) < sure_before for word in fresh))
         agreed, self.guessed = [], fresh[count:]
         for word in fresh[:count]:
             start = max(word.start or 0, self.until)
             self.until = max(word.end or 0, start + 0.02)
+            self._last_key = word_key(word.text)
             agreed.append(word._replace(start=round(start, 3), end=round(self.until, 3)))
         self.committed += agreed
         return agreed
+
+    def _agreed(self, fresh: Sequence[Word]) -> int:
+        """Never the last word, which may be cut short, and which a recogniser closes with a stop."""
+        count = 0
+        for word, earlier in zip(fresh[:-1], self.guessed, strict=False):
+            if word_key(word.text) != word_key(earlier.text):
+                break
+            count += 1
+        while count and self._is_number(fresh[count - 1]):  # the next pass may write "four million pounds" as "£4m"
+            count -= 1
+        return count
+
+    def _is_number(self, word: Word) -> bool:
+        return any(map(str.isdigit, word.text)) or is_numeral(word_key(word.text), self.language)
 
     def forget_before(self, time: float) -> list[Word]:
         """The committed words that leave the buffer when it is cut here: those whose middles lie before."""
@@ -46,8 +59,11 @@ class Agreement:
 
     def _known(self, heard: Sequence[Word]) -> int:
         """How many of the words are the committed ones again, though perhaps spelt, split or timed otherwise."""
+        if not self.committed:  # but a word that was timed before the cut may lie after it
+            again = heard and word_key(heard[0].text) == self._last_key
+            return int(bool(again) and (heard[0].start or 0) < self.until + _CUT_DRIFT)
         said = "".join(word_key(word.text) for word in self.committed)
-        costs = [len(said) + bool(said) * 1.0]
+        costs = [len(said) + 1.0]
         text = ""
         for word in heard:
             if (word.start or 0) > self.until + _DRIFT:  # new, even if the pass has dropped the committed words

@@ -56,5 +56,12 @@ class Buffer:
         found = (Span(origin + first, origin + last) for first, last in pauses(clip.samples, clip.speech))
         return [pause for pause in found if origin < pause.start < end]
 
+    def quietest(self, start: float, end: float) -> float:
+        """Where the quietest step between these times starts, for speech that has no pause."""
+        clip, origin = self.clip(start)
+        count = min(max(1, round((end - origin) / STEP)), len(clip.speech))
+        steps = clip.samples[: count * _STEP_SAMPLES].reshape(count, _STEP_SAMPLES)
+        return origin + STEP * int(steps.std(axis=1).argmin()) if count else origin
+
     def contours(self) -> Contours:
         return contours_of(self._samples, self.start)

@@ -11,6 +11,7 @@ import numpy as np
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.jingles import JingleFinder
 from earmark.audio.vad import speech_spans
+from earmark.languages import language_for
 from earmark.live.agreement import Agreement
 from earmark.live.buffer import Buffer
 from earmark.live.language import SpokenLanguage
@@ -22,6 +23,7 @@ from earmark.recognition.windows import Window
 from earmark.settings import Settings
 from earmark.speakers.tracker import SpeakerTracker
 from earmark.transcript import Span, Word, join_words
+from earmark.words.tags import tag_words
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ PASS_EVERY = 0.5
 SILENCE = 0.9  # ends an utterance: everything heard is committed
 TRIM_FROM, LONGEST = 7.0, 14.0  # of the sound that each pass hears
 CONTEXT = 2.0  # of committed speech that a trim leaves, where it can
+SURE_AFTER = 2.5  # a word this old is committed, even if the passes differ on it
 BLOCK = 6.0  # the most new audio for one pass
 _MISSED = 1.0  # of speech without a word
 _LEAD_IN = 0.3  # heard before an utterance
@@ -54,7 +57,7 @@ class Listener:
         scout = None if settings.language else Ensemble(recognition.model).scout()
         self.language = SpokenLanguage(settings.language, scout)
         self._chosen_for = settings.language
-        self._hints = Hints.of(recognition.prompt, f"{recognition.hotwords or ''},{spellings or ''}")
+        self._hints = Hints.of(recognition.prompt, ",".join(filter(None, (recognition.hotwords, spellings))))
         self._jingles = JingleFinder(sound.jingle)
         self._voices = None
         if sound.speakers != "off":
@@ -100,9 +103,10 @@ class Listener:
         if self.language.code != self._chosen_for:
             self._chosen_for = self.language.code
             self.pacing.choose(self.language.code)
+        self._agreement.language = language_for(self.language.code).code
         heard, missed = self._hear(self._start)
         agreed: list[Word] = []
-        if missed and (cut := self._cut_before(missed[0])):
+        if missed and (cut := self._cut_before(missed[0])) > self._start:
             # A recogniser may drop a voice that follows another, and find it when it hears that one alone.
             again, still_missed = self._hear(cut)
             if _seconds(still_missed) < _seconds(missed):
@@ -110,8 +114,7 @@ class Listener:
                 self._cut(cut)
                 heard, missed = again, still_missed
         overdue = now - self._start > LONGEST
-        sure_before = math.inf if last else now - TRIM_FROM / 2 if overdue else 0
-        agreed += self._agreement.update(heard, sure_before)
+        agreed += self._agreement.update(heard, math.inf if last else now - SURE_AFTER)
         for span in missed if last or overdue else ():
             log.warning("no words were found in the speech from %.1f s to %.1f s", span.start, span.end)
         self._trim(last, overdue)
@@ -130,11 +133,10 @@ class Listener:
         fresh = [word for word in found.words if (word.end or 0) > new.pieces[0].start]
         gaps = untranscribed(fresh, [new], clip.speech, _MISSED)
         missed = [Span(gap.start + start, gap.end + start) for gap in gaps]
-        words = [word._replace(start=(word.start or 0) + start, end=(word.end or 0) + start) for word in found.words]
-        return (
-            [word for word in words if not word.suspect and not self._jingles.is_music(word.start or 0, word.end or 0)],
-            [span for span in missed if not self._jingles.is_music(span.start, span.end)],
-        )
+        timed = [word._replace(start=(word.start or 0) + start, end=(word.end or 0) + start) for word in found.words]
+        is_music = self._jingles.is_music
+        words = [word for word in tag_words(timed) if not word.suspect and not is_music(word.start or 0, word.end or 0)]
+        return words, [span for span in missed if not is_music(span.start, span.end)]
 
     def _trim(self, last: bool, overdue: bool) -> None:
         now = self.buffer.now
@@ -143,7 +145,7 @@ class Listener:
             self._earlier += self._agreement.forget_before(math.inf)
             self._speaking = False
         elif overdue:
-            self._cut(max(self._best_cut(), now - TRIM_FROM))
+            self._cut(max(self._best_cut(), self.buffer.quietest(now - TRIM_FROM - 1, now - TRIM_FROM)))
         elif now - self._start > TRIM_FROM:
             self._cut(self._best_cut())
 
@@ -154,13 +156,15 @@ class Listener:
         def merit(pause: Span) -> float:
             return min(pause.end - pause.start, 0.4) - 0.05 * abs(pause.start - (until - CONTEXT))
 
-        best = max(self.buffer.pauses(self._start, until), key=merit, default=None)
+        best = max(self.buffer.pauses(self._start, until - CONTEXT / 2), key=merit, default=None)
         return self._start if best is None else _cut_in(best)
 
-    def _cut_before(self, speech: Span) -> float | None:
+    def _cut_before(self, speech: Span) -> float:
         """In the longest pause near where the speech starts."""
-        near = self.buffer.pauses(max(self._start, speech.start - CONTEXT / 2), speech.start + _LEAD_IN)
-        return _cut_in(max(near, key=lambda pause: pause.end - pause.start)) if near else None
+        earliest = max(self._start, speech.start - CONTEXT / 2)
+        if near := self.buffer.pauses(earliest, speech.start + _LEAD_IN):
+            return _cut_in(max(near, key=lambda pause: pause.end - pause.start))
+        return self.buffer.quietest(earliest, speech.start)
 
     def _cut(self, time: float) -> None:
         self._start = max(self._start, time)

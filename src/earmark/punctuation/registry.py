@@ -43,13 +43,14 @@ def load_punctuator(name: str) -> "Punctuator":
     return load_neural(folder)
 
 
-def languages_of(name: str) -> list[str]:
+@lru_cache(maxsize=4)
+def languages_of(name: str) -> tuple[str, ...]:
     """The codes that a model knows. A shipped model is not loaded to find out."""
     if name == "neural":
-        return list(json.loads((SHIPPED_MODELS / name / "model.json").read_bytes())["biases"])
+        return tuple(json.loads((SHIPPED_MODELS / name / "model.json").read_bytes())["biases"])
     if name == "maxent":
-        return list(shipped_folders())
-    return list(load_punctuator(name).languages)
+        return tuple(shipped_folders())
+    return tuple(load_punctuator(name).languages)
 
 
 def unknown_language(language: str, name: str) -> InputError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from enum import IntEnum
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from earmark.languages import language_for
@@ -32,7 +32,8 @@ class Speech(NamedTuple):
 
 def speech_by_language(tokens: Sequence[Word], language: str | None, line_stops: Container[int]) -> Iterator[Speech]:
     """Each run of one language. `language` is that of the words that name none."""
-    for own, places in groupby(spoken_places(tokens), lambda place: tokens[place].language):
+    languages = [token.language for token in tokens]
+    for own, places in groupby(spoken_places(tokens), languages.__getitem__):
         yield speech_at(tokens, list(places), own or language, line_stops)
 
 
@@ -49,11 +50,11 @@ def speech_at(
     tokens: Sequence[Word], places: Sequence[int], language: str | None, line_stops: Container[int] = ()
 ) -> Speech:
     """`line_stops` holds the index after each line's last token."""
-    breaks = [Break.NONE] * len(places)
-    for index, (place, following) in enumerate(pairwise(places)):
-        marked = following > place + 1 and any(token.tag == "turn" for token in tokens[place + 1 : following])
-        if marked or tokens[following].lead.startswith(_DASHES):
+    words = [tokens[place] for place in places]
+    breaks = [Break.LINE if place + 1 in line_stops else Break.NONE for place in places[:-1]]
+    signed = [index for index, word in enumerate(words[1:]) if word.lead or places[index + 1] > places[index] + 1]
+    for index in signed:
+        tags = [token.tag for token in tokens[places[index] + 1 : places[index + 1]]]
+        if "turn" in tags or words[index + 1].lead.startswith(_DASHES):
             breaks[index] = Break.TURN
-        elif place + 1 in line_stops:
-            breaks[index] = Break.LINE
-    return Speech(language_for(language), [tokens[place] for place in places], places, breaks)
+    return Speech(language_for(language), words, places, [*breaks, Break.NONE][: len(words)])

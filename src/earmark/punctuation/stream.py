@@ -17,6 +17,7 @@ from earmark.settings import Settings
 from earmark.transcript import Word
 
 CONTEXT = 48  # words already given out that the model still reads
+HEARD_AHEAD = 2  # words of look-ahead that our recogniser's own marks make up for
 LONG_PAUSE = 1.0  # seconds; the words before it wait no longer
 
 
@@ -70,6 +71,8 @@ class PunctuationStream:
 
     def _overdue(self, known: int) -> int:
         """How many of so many unsettled words have waited long enough."""
+        if by_recognizer(self._marks_by):
+            return max(0, known - max(self._lookahead - HEARD_AHEAD, min(self._lookahead, 1)))
         if known <= self._lookahead:
             return 0
         # One more goes along, with a word less to go on, which halves the passes of the model.
