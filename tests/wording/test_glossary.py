@@ -20,6 +20,8 @@ GLOSSARY = Glossary.parse(
     Cytiva = site Tiva, psych Tiva
     "Acme, Inc."
     Marlow Bay
+    OEMs
+    Camilo
     """
 )
 
@@ -40,6 +42,7 @@ def test_near_misses_are_corrected(shown, heard, printed):
 
 def test_ordinary_words_and_other_names_stay(shown):
     text = "An apple, a manor or a denial for Daniela and Paula, in Iraq or Austria, says an Australian. A mellow bay."
+    text += " The OEM's chief is Camilla."
     assert shown(text, glossary=GLOSSARY) == text
 
 
@@ -77,6 +80,7 @@ def test_changes_are_listed(shown, caplog):
         ("g.txt", "José = Jose, Josie\nAcme\n".encode()),
         ("g.txt", "José\tJose\tJosie\r\n\r\n Acme \r\n".encode("utf-16")),
         ("g.csv", 'Term,Wrong\r\nJosé,"Jose, Josie"\r\nAcme,\r\n,\r\n'.encode("utf-8-sig")),
+        ("g.csv", "House style\n\n,Notes,Wrong forms,Name\n,a chef,Jose;Josie,José\n,,,Acme\n".encode()),
         ("g.csv", "sep=;\nJosé;Jose;Josie\nAcme;;\n".encode()),
     ],
 )

@@ -14,7 +14,6 @@ FRENCH = Language(
     summary_heading="Résumé",
     titles=words("Mme Mmes Mlle Mlles Pr Mgr Ste"),
     abbreviations=words("apr art av bd cf chap env etc ex éd tél vol janv févr avr juil sept oct nov déc"),
-    elisions=words("l d j m t s c n qu jusqu lorsqu puisqu"),
     determiners=words(
         "le la les un une des mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs ce cet cette ces chaque"
     ),

@@ -12,7 +12,6 @@ ITALIAN = Language(
     summary_heading="Riassunto",
     titles=words("Sig Sigg Dott Avv Ing Geom Egr sig dott avv"),
     abbreviations=words("art cap cfr ecc es pag pagg tel vol gen feb apr giu lug ott nov dic"),
-    elisions=words("l d c un dell all dall nell sull quest quell"),
     determiners=words(
         """il lo la i gli le un uno una mio mia miei mie tuo tua suo sua suoi sue nostro nostra nostri nostre vostro
         vostra questo questa questi queste quel quello quella quei quelle ogni"""

@@ -50,7 +50,6 @@ class Language:
     abbreviations: Words = field(default=Words(), repr=False)  # the dot after one may also end a sentence
     before_ordinals: Words = field(default=Words(), repr=False)  # after one of these, "3." is an ordinal
     after_ordinals: Words = field(default=Words(), repr=False)  # and so it is before one of these
-    elisions: Words = field(default=Words(), repr=False)  # joined to the next word by an apostrophe
     determiners: Words = field(default=Words(), repr=False)  # articles and possessives
     prepositions: Words = field(default=Words(), repr=False)
     conjunctions: Words = field(default=Words(), repr=False)

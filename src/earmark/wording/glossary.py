@@ -1,6 +1,7 @@
 """The house's names and spellings, and the file that holds them."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,10 +11,16 @@ from typing import NamedTuple, Self
 
 from earmark.errors import InputError
 
+log = logging.getLogger(__name__)
+
 MOST_ENTRIES = 20_000
 LONGEST_FORM = 100  # characters
-_HEADINGS = frozenset("term terms name names spelling right correct word glossary termo nome".split())
+_LONGEST_LINE = 5000
+_HEADER_ROWS = 10  # a title may stand above the header
+_RIGHT_HEADING = re.compile(r"(?i)(?:right|correct|term|name|spelling|termo|nome)s?(?: forms?| spelling)?")
+_WRONG_HEADING = re.compile(r"(?i)wrong|incorrect|variant|alias|(?:mis)?heard|misspel|sounds like|errad")
 _DELIMITERS = {".csv": ",;\t", ".tsv": "\t"}
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
 _QUOTED = r'"(?:[^"]|"")*"'
 _RIGHT = re.compile(rf"\s*({_QUOTED}|[^=\t]*?)\s*(?:[=\t](.*))?")
 _WRONG = re.compile(rf"\s*({_QUOTED}|[^,，、;\t]+)")
@@ -31,7 +38,7 @@ class Glossary:
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
-        """From a text file, or from a spreadsheet's .csv or .tsv with the right form in its first column."""
+        """From a text file, or from a spreadsheet's .csv or .tsv."""
         from earmark.formats import sources
         from earmark.formats.faults import naming
 
@@ -53,7 +60,7 @@ class Glossary:
         right_by_wrong: dict[str, str] = {}
         for line, (right, wrong) in numbered:
             for form in (right, *wrong):
-                if len(form) > LONGEST_FORM or not any(map(str.isalnum, form)) or not form.isprintable():
+                if len(form) > LONGEST_FORM or not any(map(str.isalnum, form)) or _CONTROL.search(form):
                     raise InputError(
                         f"line {line}: a form needs a letter or digit, and at most {LONGEST_FORM} characters"
                     )
@@ -96,7 +103,9 @@ def _line_entries(text: str) -> Iterator[tuple[int, Entry]]:
         line = line.strip()
         if not line or line.startswith("#"):
             continue
-        found = _RIGHT.fullmatch(line[: 50 * LONGEST_FORM])
+        if len(line) > _LONGEST_LINE:
+            raise InputError(f"line {number}: is over {_LONGEST_LINE:,} characters; write one entry a line")
+        found = _RIGHT.fullmatch(line)
         right, wrong = found.groups("") if found else (line, "")
         if not right.startswith('"') and (sign := _AMBIGUOUS.search(right)):
             raise InputError(
@@ -108,20 +117,41 @@ def _line_entries(text: str) -> Iterator[tuple[int, Entry]]:
 
 
 def _table_entries(text: str, delimiters: str) -> Iterator[tuple[int, Entry]]:
+    """A header names the columns. Without one, the first has the right form and the others wrong ones."""
+    rows = list(_rows(text, delimiters))
+    headers = (at for at, (_, cells) in enumerate(rows[:_HEADER_ROWS]) if any(map(_RIGHT_HEADING.fullmatch, cells)))
+    header = next(headers, None)
+    if header is None:
+        used = sorted({column for _, cells in rows for column, cell in enumerate(cells) if cell})
+    else:
+        used = _named_columns(rows[header][1])
+        rows = rows[header + 1 :]
+    for line, cells in rows:
+        right, *others = (cells[column] if column < len(cells) else "" for column in used)
+        wrong = [_tidy(form) for cell in others for form in _WRONG.findall(cell)]
+        yield line, Entry(right, tuple(filter(None, wrong)))
+
+
+def _rows(text: str, delimiters: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that hold something, with their line numbers."""
     delimiter = max(delimiters, key=re.sub(_QUOTED, "", text).count)
-    rows = csv.reader(text.splitlines(), delimiter=delimiter, skipinitialspace=True)
-    first = True
+    reader = csv.reader(text.splitlines(keepends=True), delimiter=delimiter, skipinitialspace=True)
     try:
-        for row in rows:
-            right, *others = [_tidy(cell) for cell in row] or [""]
-            if not any((right, *others)) or right.startswith(("#", "sep=")):
-                continue
-            if not (first and right.lower() in _HEADINGS):
-                wrong = [_tidy(form) for cell in others for form in _WRONG.findall(cell)]
-                yield rows.line_num, Entry(right, tuple(filter(None, wrong)))
-            first = False
+        for row in reader:
+            cells = [_tidy(cell) for cell in row]
+            if any(cells) and not cells[0].startswith(("#", "sep=")):
+                yield reader.line_num, cells
     except csv.Error as error:
-        raise InputError(f"line {rows.line_num}: {error}") from error
+        raise InputError(f"line {reader.line_num}: {error}") from error
+
+
+def _named_columns(headings: list[str]) -> list[int]:
+    """That of the right forms, and then those of wrong ones."""
+    right = next(column for column, heading in enumerate(headings) if _RIGHT_HEADING.fullmatch(heading))
+    wrong = [column for column, heading in enumerate(headings) if _WRONG_HEADING.match(heading)]
+    if unread := [heading for column, heading in enumerate(headings) if heading and column not in (right, *wrong)]:
+        log.warning("the glossary's column %r is not read: call a column of wrong forms 'wrong'", unread[0])
+    return [right, *wrong]
 
 
 def _tidy(form: str) -> str:

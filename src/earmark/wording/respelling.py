@@ -114,7 +114,9 @@ class Respeller:
         bare = _POSSESSIVE.sub("", keys)
         if listed := self._listed.get(keys) or self._listed.get(bare):
             return listed
-        spelling = self._by_letters.get(_letters(bare)) or self._by_letters.get(_letters(keys))
+        spelling = self._by_letters.get(_letters(bare))
+        if spelling is None and (whole := self._by_letters.get(_letters(keys))) and _POSSESSIVE.search(whole.text):
+            spelling = whole  # "McDonald's"; but "OEM's" is not "OEMs"
         uncased = is_unspaced(keys[:1]) or not self._language.cased
         if spelling is None or uncased or not all(map(self._is_ordinary, bare.split())):
             return spelling
@@ -179,7 +181,11 @@ class Respeller:
         shorter, longer = sorted((letters, right), key=len)
         if len(right) < _SHORTEST_GUESS or (longer.startswith(shorter) and _ENDINGS.fullmatch(longer[len(shorter) :])):
             return False
-        if letters[:-1] == right[:-1] and {letters[-1], right[-1]} <= set("aeo"):
+        if (
+            letters[-1] != right[-1]
+            and {letters[-1], right[-1]} <= set("aeo")
+            and not letters.endswith(right[-1] + "e")
+        ):
             return False  # Paulo and Paula
         code = self._language.code
         return len(right) >= _SHORTEST_BY_SPELLING or len(syllabify(letters, code).parts) == len(

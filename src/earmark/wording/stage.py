@@ -11,7 +11,7 @@ from earmark.wording.clean import clean_read
 from earmark.wording.draft import tokens_of, worded
 from earmark.wording.figures import with_figures
 from earmark.wording.glossary import Glossary
-from earmark.wording.respelling import Changes, respeller_for
+from earmark.wording.respelling import Changes, Respeller, respeller_for
 from earmark.wording.typography import set_signs
 
 log = logging.getLogger(__name__)
@@ -63,6 +63,7 @@ def reworded(
 ) -> list[Word]:
     """Nothing reaches across a change of speaker or of language, nor across a sound, music or a turn."""
     result: list[Word] = []
+    respellers: dict[str, Respeller] = {}
     for (_, own_tag, not_speech), group in groupby(words, lambda word: (word.speaker, word.language, word.tag)):
         run = list(group)
         if not_speech:
@@ -73,7 +74,9 @@ def reworded(
         if clean:
             tokens = clean_read(tokens, language, asked=bool(result) and result[-1].kind == Mark.QUESTION)
         if glossary:
-            tokens = respeller_for(glossary, language).respell(tokens, changes)
+            if language.code not in respellers:
+                respellers[language.code] = respeller_for(glossary, language)
+            tokens = respellers[language.code].respell(tokens, changes)
         if clean:
             tokens = with_figures(tokens, own_tag or tag)
             set_signs(tokens, language)
