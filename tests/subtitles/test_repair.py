@@ -35,6 +35,7 @@ def rows(subtitles):
     [
         ([(1, 1.4, "Wait.")], [(1, 1.834, "Wait.")], "ends 0.434 s later"),
         ([(1, 2, "This is much too fast to be read.")], [(1, 2.65, "This is much too fast to be read.")], "later"),
+        ([(1, 1.3, "[bang]"), (1.384, 3, "Oh!")], [(0.466, 1.3, "[bang]"), (1.384, 3, "Oh!")], "0.534 s earlier"),
         ([(1, 20, "Yes.")], [(1, 8, "Yes.")], "ends 12.000 s earlier"),
         ([(1, 3.3, "Who?"), (3, 5, "Me.")], [(1, 2.916, "Who?"), (3, 5, "Me.")], "earlier"),
         ([(1, 3, "One\ntwo\nthree")], [(1, 3, "One two three")], "refolded"),
@@ -70,7 +71,7 @@ def test_chinese_takes_the_houses_marks():
 
 
 def test_a_sound_is_never_joined_to_dialogue_and_what_is_left_is_reported(caplog):
-    subtitles = fixed(srt((0, 0.3, "[gunshot]"), (0.384, 2, "Get down!")))
+    subtitles = fixed(srt((0, 0.3, "[gunshot]"), (0.384, 1.3, "Get down!")))
     assert [text for *_, text in rows(subtitles)] == ["[gunshot]", "Get down!"]
     assert "left, in the new cue 1 at 00:00:00.000: lasts 0.300 s" in caplog.text
 

@@ -152,3 +152,13 @@ def test_the_style_reaches_the_file(tmp_path):
 def test_bad_options_are_refused_even_without_words(options, message):
     with pytest.raises(OptionError, match=message):
         make_subtitles(Transcript(), SubtitleSettings.of(options))
+
+
+def test_ttml_for_the_bbc_is_ebu_tt_d():
+    subtitles = make_subtitles(transcript_of("Hello there.", step=1), SubtitleSettings(style="bbc"))
+    assert subtitles.render("ttml") == subtitles.render("ebu-tt-d")
+
+
+def test_overlapping_talk_without_speakers_is_reported_when_it_waits():
+    rows = [("We", 0, 2), ("start", 2, 4), ("today.", 4, 6), ("Good idea.", 0.5, 1.5)]
+    assert [fault.rule for fault in make_subtitles(timed(rows), SubtitleSettings()).faults] == ["late"]

@@ -46,17 +46,20 @@ class Subtitles:
 
     def render(self, format: str = "srt") -> str:
         """As srt, vtt, ass, ttml, ebu-tt-d, imsc or scc."""
-        return render_cues(self.cues, format, **self._look(format))
+        return render_cues(self.cues, self._profile(format), **self._look(format))
 
     def encode(self, format: str = "srt") -> bytes:
         """The file's bytes, in those formats or as stl."""
-        return encode_cues(self.cues, format, **self._look(format))
+        return encode_cues(self.cues, self._profile(format), **self._look(format))
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write them in the format, or else in the one that the file's name gives."""
         content = self.encode(format or format_of(Path(path)))
         with replacing(Path(path)) as temporary:
             temporary.write_bytes(content)
+
+    def _profile(self, format: str) -> str:
+        return self.style.ttml_profile if format_name(format) == "ttml" else format
 
     def _look(self, format: str) -> dict[str, object]:
         highlight = self.style.highlight_words
@@ -78,7 +81,9 @@ def make_subtitles(transcript: Transcript, settings: SubtitleSettings, format: s
     if not settings.fix:
         words, left_out = trusted(words, style, transcript.doubts)
     elif words and not _is_from_cues(words):
-        raise InputError("only a subtitle file whose cues do not roll can be mended; leave out --fix to cut subtitles from this")
+        raise InputError(
+            "only a subtitle file whose cues do not roll can be mended; leave out --fix to cut subtitles from this"
+        )
     changed: list[Change] = []
     late: dict[Word, float] = {}
     given = kept_cues(words) if _is_from_cues(words) else []
@@ -156,14 +161,13 @@ def _is_finished(cues: Sequence[Cue], style: Style) -> bool:
 def _cut(
     words: list[Word], style: Style, with_labels: bool, doubts: Sequence[Span]
 ) -> tuple[list[Cue], dict[Word, float], list[Span]]:
-    """The cues; where people talk at once, when each cue's first word was said; and the backchannels left out."""
+    """The cues; when each cue's first word was said; and the backchannels left out."""
     from earmark.subtitles.breaks.units import by_character  # not for a finished file, which needs no model
     from earmark.subtitles.cutter import cut_cues
     from earmark.subtitles.overlaps import has_overlaps, take_turns
 
     signs = kept_cues([word for word in words if word.tag == "sign"])
     words = by_character([word for word in words if word.tag != "sign"])
-    spoken: list[float] = []
     left_out: list[Word] = []
     if has_overlaps(words):
         voices: dict[str | None, list[Word]] = {}
@@ -171,15 +175,26 @@ def _cut(
             voices.setdefault(word.speaker, []).append(word)
         words, spoken, left_out = take_turns([Pacer(style).place(own) for own in voices.values()], style.language)
     else:
+        given = [word.start for word in words if word.tag != "turn"]
         words = Pacer(style).place(words)
+        spoken = _waiting_since(given, words)
     if left_out:
         example = f"{join_words(left_out[:1])!r} at {left_out[0].start:.1f} s"
         log.warning("the subtitles leave out %d listeners' words said over a speaker, from %s", len(left_out), example)
     cues = cut_cues(sdh.labelled(words, style, doubts) if with_labels else words, Clock(style), style, math.inf)
     firsts = accumulate((sum(map(len, cue.lines)) for cue in cues), initial=0)
-    said = {cue.lines[0][0]: spoken[first] for cue, first in zip(cues, firsts, strict=False)} if spoken else {}
+    said = {cue.lines[0][0]: spoken[first] for cue, first in zip(cues, firsts, strict=False)}
     spans = [Span(word.start or 0, word.end or 0, "overlap") for word in left_out]
     return sorted([*signs, *cues], key=lambda cue: cue.start), said, spans
+
+
+def _waiting_since(given: Sequence[float | None], paced: Sequence[Word]) -> list[float]:
+    """When each word was said, if that was before the last one. Pacing moves others only to mend their times."""
+    latest = accumulate((start or 0 for start in given), max)
+    return [
+        start if start is not None and start < last else word.start or 0
+        for start, last, word in zip(given, latest, paced, strict=True)
+    ]
 
 
 def _late_faults(cues: Sequence[Cue], said: dict[Word, float]) -> list[Fault]:

@@ -38,12 +38,13 @@ def with_plain_chinese(cue: Cue) -> Cue:
 def refolded(cue: Cue, style: Style) -> Cue | None:
     """The cue on lines that keep the limits, if it has room."""
     passages = _passages(cue.lines, style)
-    for keep_lines in (True, False):  # at first, only the passages that are too wide change
-        folds = [lines if keep_lines and _lines_fit(lines, style) else _folded(lines, style) for lines in passages]
-        if None not in folds:
-            folded = cue._replace(lines=tuple(line for lines in folds if lines for line in lines))
-            if fits(folded, style):
-                return folded
+    folds = [_folded(lines, style) for lines in passages]
+    # At first, only the passages that are too wide change.
+    kept = [lines if _lines_fit(lines, style) else fold for lines, fold in zip(passages, folds, strict=True)]
+    for attempt in (kept, folds):
+        folded = cue._replace(lines=tuple(line for lines in attempt for line in lines or ()))
+        if None not in attempt and fits(folded, style):
+            return folded
     return None
 
 

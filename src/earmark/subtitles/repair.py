@@ -16,7 +16,7 @@ from earmark.subtitles.checker import (
     overlap,
     text_faults,
 )
-from earmark.subtitles.retiming import retime
+from earmark.subtitles.retiming import FAR_NUDGE, retime
 from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, Setting, Word, join_words
 
@@ -47,13 +47,18 @@ def kept_cues(words: Sequence[Word]) -> list[Cue]:
 def repair(cues: Sequence[Cue], style: Style) -> list[Cue]:
     """One change makes room for another, so this goes on until none is left: a second run then finds none either."""
     current = sorted(cues, key=lambda cue: cue.start)
+    tried: set[Cue] = set()  # those that no reflowing helps
     for _ in range(_MOST_ROUNDS):
-        reflowed = [part for cue in current for part in _reflowed(cue, style)]
+        reflowed = [part for cue in current for part in ([cue] if cue in tried else _reflowed(cue, style))]
+        tried = set(current).intersection(reflowed)
         reflowed = _with_joins(reflowed, _said_at_once(reflowed, style), style)
         retimed = retime(reflowed, style)
         # A join starts from the old times, since the attempt to do without it may have moved them for nothing.
-        joined = _with_joins(reflowed, _stuck(retimed, style), style)
+        stuck = _stuck(retimed, style)
+        joined = _with_joins(reflowed, stuck, style)
         mended = joined if len(joined) < len(reflowed) else retimed
+        if mended == current and stuck:
+            mended = retime(current, style, nudge=FAR_NUDGE)
         mended.sort(key=lambda cue: cue.start)
         if mended == current:
             break

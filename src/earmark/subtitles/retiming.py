@@ -19,6 +19,7 @@ from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, join_words
 
 NUDGE = 0.125  # seconds, three frames: the most that a start moves, but for a shot change
+FAR_NUDGE = 0.6  # as a last resort, for a cue that is too short to be seen
 _START_WEIGHT = 2  # a moved start is noticed more than a moved end
 _LARGEST_TRIM = 0.5  # seconds; more is cut off a cue only if it keeps half of its reading time
 _MOST_ROUNDS = 20
@@ -44,12 +45,12 @@ class _Timed:
         self.spoken = math.inf if last is None or last.estimated or last.end is None else last.end
 
 
-def retime(cues: Sequence[Cue], style: Style, *, shots_only: bool = False) -> list[Cue]:
+def retime(cues: Sequence[Cue], style: Style, *, shots_only: bool = False, nudge: float = NUDGE) -> list[Cue]:
     """The same cues, moved by the least that leaves fewer faults, until no move does."""
     result = list(cues)
     for lane in lanes(cues):
         timed = [_Timed(cues[at], style) for at in lane]
-        junctions = [_Junction(*pair, style, shots_only) for pair in pairwise([None, *timed, None])]
+        junctions = [_Junction(*pair, style, shots_only, nudge) for pair in pairwise([None, *timed, None])]
         waiting = list(range(len(junctions)))
         for _ in range(_MOST_ROUNDS):
             moved = [at for at in waiting if junctions[at].mend()]
@@ -60,8 +61,11 @@ def retime(cues: Sequence[Cue], style: Style, *, shots_only: bool = False) -> li
 
 
 class _Junction:
-    def __init__(self, before: _Timed | None, after: _Timed | None, style: Style, shots_only: bool) -> None:
-        self._before, self._after, self._style, self._shots_only = before, after, style, shots_only
+    def __init__(
+        self, before: _Timed | None, after: _Timed | None, style: Style, shots_only: bool, nudge: float
+    ) -> None:
+        self._before, self._after = before, after
+        self._style, self._shots_only, self._nudge = style, shots_only, nudge
 
     def mend(self) -> bool:
         """Whether anything moved."""
@@ -73,10 +77,13 @@ class _Junction:
         wanted_end = min(end, before.spoken) if before else end  # lingering is the first thing to give up
         is_before_sound, is_after_sound = (not faults for faults in self._faults(end, start))
         choices = []
-        for new_start in self._starts():
-            for new_end in self._ends(new_start):
-                cost = self._cost(new_end, new_start)
+        for new_start in set(self._starts()):
+            for new_end in set(self._ends(new_start)):
                 disturbs = (is_before_sound and new_end != end) or (is_after_sound and new_start != start)
+                disturbs = disturbs or abs(new_start - start) > NUDGE + 0.001
+                if (disturbs and not any(now[:2])) or (new_end, new_start) == (end, start):
+                    continue
+                cost = self._cost(new_end, new_start)
                 if self._is_worth_it(now, cost, disturbs, new_start != start) and self._leaves_gap(new_end, new_start):
                     distance = abs(new_end - wanted_end) + _START_WEIGHT * abs(new_start - start)
                     choices.append((cost[:2], disturbs, cost, distance, new_end, new_start))
@@ -91,7 +98,7 @@ class _Junction:
 
     @staticmethod
     def _is_worth_it(now: _Cost, cost: _Cost, disturbs: bool, moves_start: bool) -> bool:
-        """An end moves to ease a fault, a start only to cure one, and a sound cue never for a neighbour's speed."""
+        """An end moves to ease a fault, a start only to cure one, and a sound cue or a far start never for speed."""
         if disturbs:
             return cost[:2] < now[:2]
         cures = (cost.broken, cost.shots, cost.too_fast) < (now.broken, now.shots, now.too_fast)
@@ -139,13 +146,13 @@ class _Junction:
         if before:
             ends = (before.end, self._up(before.start + style.min_duration))
             nudged += [self._up(end + gap) for end in ends for gap in (style.min_gap, style.close_gap)]
-        starts = [start for start in nudged if abs(start - after.start) <= NUDGE + 0.001]
+        starts = [start for start in nudged if abs(start - after.start) <= self._nudge + 0.001]
         for cut in cuts_near(after.start, style):
             starts += [cut, self._down(cut - style.shot_margin), self._up(cut + style.shot_margin)]
         earliest = before.start if before else 0.0
         for start in starts:
             # After a cut the houses want the cue brought forward to it, never held back.
-            is_held_back = start > after.start + NUDGE and start not in style.cuts
+            is_held_back = start > after.start + self._nudge and start not in style.cuts
             if earliest <= start < after.end and not is_held_back:
                 yield start
 

@@ -42,6 +42,7 @@ class Style:
     plain_chinese: bool = False  # a space stands for each comma and full stop
     half_widths: bool = False  # a Latin letter, a digit or a space counts as half a character
     capital_labels: bool = False  # ANA: and MUSIC, or else [Ana] and [music]
+    ttml_profile: str = "ttml"  # the format that the house means by TTML
     other_script: "Style | None" = field(default=None, repr=False)  # for the other line of a bilingual cue
 
     @property
@@ -98,7 +99,14 @@ _SPACED_DASH = frozenset("ar cs es fr hu id it ko ms pl ro ru sk th vi".split())
 _HOUSES = {
     "netflix": Style(max_cps=20, plain_chinese=True),
     "bbc": Style(
-        max_line_width=37, close_gap=1.0, max_linger=1.5, max_wpm=180, colours=True, dash="– ", capital_labels=True
+        max_line_width=37,
+        close_gap=1.0,
+        max_linger=1.5,
+        max_wpm=180,
+        colours=True,
+        dash="– ",
+        capital_labels=True,
+        ttml_profile="ebu-tt-d",
     ),
 }
 _BBC_CHILDREN_WPM = 160  # the slow end of its range: it gives no figure for children

@@ -9,11 +9,13 @@ from earmark.formats.broadcast import scc, stl
 from earmark.formats.captions.display import SPEAKER_COLOURS, Look, setting_of, sheet_of
 from earmark.formats.captions.markup import NAMED_COLOURS
 from earmark.formats.clock import Timebase, exact_rate
+from earmark.languages import spoken_language
 from earmark.settings.subtitles import DeliverySettings
 from earmark.transcript import Cue, Setting, Sheet, Word
 
 log = logging.getLogger(__name__)
 _USUAL_RATE = 25.0  # for a timecode's frames, if no rate is known
+_NEED_LANGUAGE = ("ebu-tt-d", "imsc", "stl")
 _PALETTES = {"ebu-tt-d": SPEAKER_COLOURS, "stl": NAMED_COLOURS.values(), "scc": NAMED_COLOURS.values()}
 # Tags that no face or place stands for.
 _EFFECTS = re.compile(
@@ -34,6 +36,8 @@ def deliver(cues: Sequence[Cue], format: str, look: Look, delivery: DeliverySett
         ordered = [moved(cue, 1, origin) for cue in ordered]
     if losses := list(_losses(ordered, format, sheet)):
         log.warning("%s does not keep the input's %s", format, ", or its ".join(losses))
+    if format in _NEED_LANGUAGE and ordered and not look.language:
+        look = look._replace(language=spoken_language([word for cue in ordered for line in cue.lines for word in line]))
     return ordered, look._replace(timebase=timebase, origin=origin)
 
 

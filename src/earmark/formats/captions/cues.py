@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from earmark.formats.assembly import Utterance, assemble, said, space_between
@@ -134,7 +134,11 @@ def _words(line: Line, start: float | None) -> list[Word]:
     """`start` is the time of the first word, if the markup times only those after it."""
     if len(line) == 1 and line[0].start is None and start is None:
         return said(line[0].text, speaker=line[0].speaker).words
-    tokens = [Token("".join(run.text for run in runs), *key) for key, runs in groupby(line, lambda run: run[1:4])]
+    tokens: list[Token] = []
+    for part, part_start, end, speaker, _ in line:
+        if tokens and tokens[-1][1:4] == (part_start, end, speaker):  # only the face differs
+            part = tokens.pop().text + part
+        tokens.append(Token(part, part_start, end, speaker))
     text = "".join([token.text for token in tokens])
     shown = [token for token in tokens if token.text.strip()]
     if not shown:
@@ -155,7 +159,11 @@ def _laid_out(words: list[Word], line: Line, layout: Layout, prefix: str) -> lis
         layouts = [layout if face == PLAIN else layout._replace(faces=((0, face),))] * len(words)
     if prefix:
         layouts[0] = layouts[0]._replace(label=prefix)
-    return [word._replace(layout=own) for word, own in zip(words, layouts, strict=True)]
+    # A cue gives a word no other fields, and this is three times as fast as `_replace`.
+    return [
+        Word(w.text, w.mark, w.start, w.end, w.speaker, None, w.lead, w.space, w.estimated, layout=own)
+        for w, own in zip(words, layouts, strict=True)
+    ]
 
 
 def _faces_by_word(words: Sequence[Word], line: Line) -> list[tuple[tuple[int, Face], ...]]:

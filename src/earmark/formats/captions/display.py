@@ -90,6 +90,9 @@ def untouched_markup(cue: Cue, look: Look, format: str, parse: Callable[[str], l
 
 def pieces(line: Sequence[Word], look: Look) -> list[Piece]:
     """With `look.highlight`, each word opens a piece."""
+    looks = set(map(_voice_and_faces, line))
+    if len(looks) == 1 and not (look.highlight or look.colours) and not next(iter(looks))[1]:
+        return [Piece(False, join_words(line), line[0].speaker, PLAIN)]  # nearly every line
     found: list[Piece] = []
     for (speaker, faces), group in groupby(line, _voice_and_faces):
         colour = look.colours.get(speaker, "") if look.colours else ""

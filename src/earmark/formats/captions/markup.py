@@ -4,6 +4,7 @@ import html
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from earmark.formats.assembly import label
@@ -98,6 +99,7 @@ def swapped(colour: str) -> str:
     return colour[4:6] + colour[2:4] + colour[:2]
 
 
+@lru_cache(maxsize=1024)
 def overridden(face: Face, overrides: str, base: Face = PLAIN) -> Face:
     """The face after a block of ASS's overrides. A tag without a value goes back to `base`."""
     for found in _OVERRIDE.finditer(overrides):
