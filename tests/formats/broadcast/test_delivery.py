@@ -75,6 +75,13 @@ def test_scc_sends_one_word_a_frame_and_loses_no_crowded_caption(caplog):
         free = frame + len(words)
 
 
+def test_scc_shows_a_very_long_cue_in_parts():
+    words = [f"word{number}" for number in range(90)]
+    events = by_ttconv(written(srt((5, 45, " ".join(words))), "scc"), "scc")
+    assert [word for event in events for word in event.plaintext.split()] == words
+    assert max(len(event.plaintext.splitlines()) for event in events) == 4
+
+
 def test_scc_shows_overlapping_cues_together():
     events = by_ttconv(written(srt((2, 9, "{\\an8}OFFICE"), (4, 6, "Hello.")), "scc"), "scc")
     assert [event.plaintext.split() for event in events] == [["OFFICE"], ["OFFICE", "Hello."], ["OFFICE"]]

@@ -11,7 +11,7 @@ _STAND_INS = {
     **{"–": "-", "—": "--", "‐": "-", "−": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "„": '"'},
     **{"♫": "♪", "♪": "#", "€": "EUR", "œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "×": "x"},
 }
-_MOST_MISSING = 0.2  # of the characters; with more, the file would be of no use
+_MOST_MISSING = 0.03  # of the characters; with more, the file would be of no use
 
 
 def spelt(character: str, known: Container[str]) -> str | None:

@@ -4,6 +4,7 @@ A caption is loaded off screen in the frames before it is due, and then swapped 
 """
 
 import logging
+import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -89,14 +90,17 @@ def write(cues: Sequence[Cue], look: Look) -> str:
     narrowed = [cue._replace(lines=tuple(part for line in cue.lines for part in _narrowed(line))) for cue in cues]
     if refolded := sum(len(a.lines) != len(b.lines) for a, b in zip(cues, narrowed, strict=True)):
         log.warning("SCC holds %d characters a line, so %d cues are folded again", COLUMNS, refolded)
+    pages = sorted((page for cue in narrowed for page in _pages(cue)), key=lambda cue: cue.start)
     stream = _Stream()
     crowded = 0
-    for start, end, showing in _screens(narrowed):
+    for start, end, showing in _screens(pages):
         rows = _rows(showing, look._replace(highlight=False))
         crowded += len(rows) > _MOST_ROWS
         stream.show(start, end, rows)
     if crowded:
-        log.warning("%d captions have over %d lines, which a decoder need not show", crowded, _MOST_ROWS)
+        log.warning(
+            "cues overlap on %d screens, with over %d lines, which a decoder may not all show", crowded, _MOST_ROWS
+        )
     if late := [delay for delay in stream.delays if delay > _NOTICED_DELAY]:
         log.warning(
             "SCC sends two characters a frame, so %d captions come late, by up to %.1f s",
@@ -134,6 +138,15 @@ def _narrowed(line: tuple[Word, ...]) -> list[tuple[Word, ...]]:
     attempts = (even_lines(words, width) for width in range(COLUMNS, 0, -1))
     fitting = (lines for lines in attempts if all(len(join_words(each)) <= COLUMNS for each in lines))
     return next(fitting, [(word,) for word in words])
+
+
+def _pages(cue: Cue) -> Iterator[Cue]:
+    """A cue with more lines than a decoder shows comes in parts, which share its time."""
+    lines = len(cue.lines)
+    count = math.ceil(lines / _MOST_ROWS)
+    seconds_a_line = (cue.end - cue.start) / lines
+    for first, stop in pairwise(page * lines // count for page in range(count + 1)):
+        yield Cue(cue.start + first * seconds_a_line, cue.start + stop * seconds_a_line, cue.lines[first:stop])
 
 
 def _screens(cues: Sequence[Cue]) -> Iterator[tuple[int, int, list[Cue]]]:
