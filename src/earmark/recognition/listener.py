@@ -55,6 +55,12 @@ class Listener:
         scout = self.models.scout()
         return scout.identify(window.clip(self.recording, self._speech)) if scout else {}
 
+    def written_in(self, window: Window) -> str | None:
+        """The language of its words, for want of a model that tells it by the sound."""
+        recognizer = self.models.recognizer(None)
+        [hypothesis] = recognizer.transcribe([window.clip(self.recording, self._speech)], None, self.hints)
+        return hypothesis.language or written_language(hypothesis.words, BEST_KNOWN, recognizer.languages)
+
     def listen(self, windows: Sequence[Window], language: str | None, *, is_sure: bool) -> Finding:
         """Unless the language `is_sure`, the words may correct it: small models confuse related languages."""
         recognizer = self.models.recognizer(language)

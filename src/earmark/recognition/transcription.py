@@ -93,13 +93,14 @@ def _batches(listener: Listener, language: str | None, skip: Sequence[Span]) -> 
 
 
 def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
-    """Labelled by language, or with nothing where it cannot be told by the sound."""
+    """Labelled by language, or with nothing where that cannot be told."""
     speech = speech_to_hear(listener.recording)
     units = language_units(speech, skip)
     if not units:
         return []
     if not (scout := listener.models.scout()):
-        return [Span(0, math.inf)]
+        sample = pack(speech, Span(0, math.inf), _CHECKED, skip)[0]
+        return [Span(0, math.inf, listener.written_in(sample) or "")]
     stretches: list[Span] = []
     for stretch in language_stretches(units, listener.identify):
         recognizer = listener.models.recognizer(stretch.label)

@@ -39,8 +39,16 @@ class _Letter(NamedTuple):
     piece: int
 
 
-def timed_words(pieces: Sequence[Piece], clip: Clip, combine: Callable[[Iterable[float]], float] = fmean) -> list[Word]:
-    """The words that the pieces spell, timed from the clip's start. `combine` makes a confidence of probabilities."""
+def timed_words(
+    pieces: Sequence[Piece],
+    clip: Clip,
+    combine: Callable[[Iterable[float]], float] = fmean,
+    refine: Callable[[Times, Sequence[Word]], Times] | None = None,
+) -> list[Word]:
+    """The words that the pieces spell, timed from the clip's start.
+
+    `combine` makes a word's confidence of its pieces' probabilities. `refine` may better the times before the trimming.
+    """
     text = "".join(piece.text for piece in pieces)
     if not any(map(str.isalnum, text)):
         return []
@@ -57,7 +65,8 @@ def timed_words(pieces: Sequence[Piece], clip: Clip, combine: Callable[[Iterable
         marks = tuple(round(float(probability), 4) for probability in pieces[last.piece].marks)
         heard = Heard(word.mark, marks, edge=index == len(words) - 1)
         scored.append(word._replace(confidence=round(confidence, 3), heard=heard))
-    trimmed = trim(np.array(times), pauses(clip.samples, clip.speech), clip.duration).round(3).tolist()
+    spans = refine(np.array(times), words) if refine else np.array(times)
+    trimmed = trim(spans, pauses(clip.samples, clip.speech), clip.duration).round(3).tolist()
     return [word._replace(start=start, end=end) for word, (start, end) in zip(scored, trimmed, strict=True)]
 
 

@@ -41,4 +41,4 @@ def _front(folder: Path) -> Front:
 def load_parakeet(source: str | Path = PARAKEET) -> Parakeet:
     folder = prepared(source, ONNX)
     with opening(folder):
-        return Parakeet(name_of(source), folder, load_front(source))
+        return Parakeet(name_of(source), folder, load_front(source), has_probe=source == PARAKEET)

@@ -1,8 +1,11 @@
 """Hearing slow speech faster. The encoder's cost is by the frame, and it reads brisk speech as well as slow."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from earmark.audio.decoding import Samples
+from earmark.transcript import Word
 
 FASTEST = 1.25
 _BRISK = 20.0  # letters and spaces a second, up to which speech is hurried
@@ -12,6 +15,10 @@ _SHORTEST = 9.0  # seconds. Shorter clips cost little, and are often second trie
 
 def may_hurry(seconds: float) -> bool:
     return seconds >= _SHORTEST
+
+
+def letter_rate(words: Sequence[Word], seconds: float) -> float:
+    return sum(len(word.text) + 1 for word in words) / max(seconds, 1.0)
 
 
 def pace_for(rate: float) -> float:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from earmark.audio.decoding import Samples
 from earmark.recognition.parakeet.engine import FRAME, Decoded, Engine, Front
 from earmark.recognition.parakeet.features import log_mel, normalised
 from earmark.recognition.parakeet.hotwords import Booster, terms_of
-from earmark.recognition.parakeet.pace import FASTEST, hurried, may_hurry, pace_for, was_too_fast
+from earmark.recognition.parakeet.onsets import PLACES, at_onsets, onset_scores
+from earmark.recognition.parakeet.pace import FASTEST, hurried, letter_rate, may_hurry, pace_for, was_too_fast
 from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Limits, Recognizer, Retry, model_code
 from earmark.recognition.script import without_stubs
 from earmark.recognition.word_times import Piece, timed_words
@@ -25,8 +27,15 @@ BEST_KNOWN = "en"  # most of what it learnt from, and what it slips into
 _MARKS = ",.?"
 _CONTROL = re.compile(r"<.+>")
 _SHORTEST = 0.05  # seconds: features cannot be normalised over less
-_LAG = 0.03  # seconds by which tokens come before their sound
+_LAG = 0.04  # seconds by which tokens come before their sound
 _TRIAL = 2  # clips whose rate of speech sets the pace for the others
+
+
+class _Encoded(NamedTuple):
+    clip: Clip
+    pace: float
+    frames: Samples
+    onsets: Samples | None
 
 
 class _Hearing(NamedTuple):
@@ -47,8 +56,9 @@ class Parakeet(Recognizer):
     retries = (Retry(Limits(0.3, 0.6), 6.0), Retry(Limits(0.8, 0.55), 12.0, context=2.0))
     batch = 24
 
-    def __init__(self, name: str, folder: Path, front: Front) -> None:
-        self.name = name
+    def __init__(self, name: str, folder: Path, front: Front, *, has_probe: bool) -> None:
+        """The onset probe fits only the weights that it was made for."""
+        self.name, self._has_probe = name, has_probe
         self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
         vocabulary = self._tokenizer.get_vocab()
         pieces = sorted(vocabulary, key=vocabulary.__getitem__)
@@ -63,51 +73,58 @@ class Parakeet(Recognizer):
     def transcribe(
         self, clips: Sequence[Clip], language: str | None, hints: Hints, *, quick: bool = False
     ) -> list[Hypothesis]:
-        """The model can be told no language, and names none."""
-        booster = self._booster(hints)
-        fastest = FASTEST if _is_best_known(language) and not quick else 1.0  # other languages take more tokens a word
+        """The model can be told no language, and names none.
+
+        The faster pace and the onset probe are for English: other languages take more tokens, and were not probed.
+        """
+        is_english = _is_best_known(language)
+        hear = partial(self._hear, booster=self._booster(hints), probed=is_english and self._has_probe)
+        fastest = FASTEST if is_english and not quick else 1.0
         trial = [index for index, clip in enumerate(clips) if may_hurry(clip.duration)][:_TRIAL]
-        heard = self._hear({index: clips[index] for index in trial}, fastest, booster)
+        heard = hear({index: clips[index] for index in trial}, fastest) if fastest > 1 else {}
         pace = min([fastest, *(pace_for(hearing.rate) for hearing in heard.values())])
-        heard |= self._hear({index: clip for index, clip in enumerate(clips) if index not in heard}, pace, booster)
+        heard |= hear({index: clip for index, clip in enumerate(clips) if index not in heard}, pace)
         rushed = [index for index, hearing in heard.items() if was_too_fast(hearing.rate, hearing.pace)]
-        heard |= self._hear({index: clips[index]._replace(on_states=None) for index in rushed}, 1.0, booster)
-        tidied = without_stubs if _is_best_known(language) else list
+        heard |= hear({index: clips[index]._replace(on_states=None) for index in rushed}, 1.0)
+        tidied = without_stubs if is_english else list
         return [Hypothesis(tidied(heard[index].words), language) for index in range(len(clips))]
 
-    def _hear(self, clips: Mapping[int, Clip], pace: float, booster: Booster | None) -> dict[int, _Hearing]:
-        paced = [(clip, pace if may_hurry(clip.duration) else 1.0) for clip in clips.values()]
-        encoded = each_at_once(lambda pair: self._encode(*pair), paced, cost=lambda pair: pair[0].duration)
-        plain = self.engine.decode(encoded)
-        boosted = self.engine.decode(encoded, booster) if booster else plain
-        heard = {}
-        for place, (index, (clip, own_pace)) in enumerate(zip(clips, paced, strict=True)):
-            words = self._words(plain[place], FRAME * own_pace, clip)
-            if booster:
-                words = booster.merged(words, self._words(boosted[place], FRAME * own_pace, clip))
-            letters = sum(len(word.text) + 1 for word in words)
-            heard[index] = _Hearing(words, own_pace, letters / max(clip.duration, _SHORTEST))
-        return heard
+    def _hear(
+        self, clips: Mapping[int, Clip], pace: float, booster: Booster | None, probed: bool
+    ) -> dict[int, _Hearing]:
+        encode = partial(self._encode, pace=pace, probed=probed)
+        encoded = each_at_once(encode, list(clips.values()), cost=attrgetter("duration"))
+        frames = [window.frames for window in encoded]
+        heard = list(map(self._words, self.engine.decode(frames), encoded))
+        if booster:
+            boosted = map(self._words, self.engine.decode(frames, booster), encoded)
+            heard = list(map(booster.merged, heard, boosted))
+        return {
+            index: _Hearing(words, window.pace, letter_rate(words, window.clip.duration))
+            for index, words, window in zip(clips, heard, encoded, strict=True)
+        }
 
-    def _encode(self, clip: Clip, pace: float) -> Samples:
+    def _encode(self, clip: Clip, pace: float, probed: bool) -> _Encoded:
+        pace = pace if may_hurry(clip.duration) else 1.0
         if clip.duration < _SHORTEST:
-            return clip.samples[:0]
+            return _Encoded(clip, pace, clip.samples[:0], None)
         front = self.engine.front
         states = front(normalised(hurried(log_mel(clip.samples, front.bands), pace)))
         if clip.on_states:
             clip.on_states((np.arange(len(states)) + 0.5) * FRAME * pace, states)
-        return self.engine.finish(states)
+        return _Encoded(clip, pace, self.engine.finish(states), onset_scores(states) if probed else None)
 
     def _make_booster(self, hints: Hints) -> Booster | None:
         terms = terms_of(hints)
         return Booster(terms, self._tokenizer, self._texts) if terms else None
 
-    def _words(self, decoded: Decoded, step: float, clip: Clip) -> list[Word]:
-        emissions = decoded.emissions
+    def _words(self, decoded: Decoded, window: _Encoded) -> list[Word]:
+        emissions, step = decoded.emissions, FRAME * window.pace
         marks_after = [*(emission.marks for emission in emissions), decoded.marks][1:]
         pieces = []
         for emission, marks in zip(emissions, marks_after, strict=True):
             start = emission.frame * step + _LAG
             end = start + max(1, emission.duration) * step
             pieces.append(Piece(self._texts[emission.token], start, end, emission.probability, marks))
-        return timed_words(pieces, clip, min)  # a word's first letters are its guess, and the rest follow surely
+        refine = None if window.onsets is None else partial(at_onsets, scores=window.onsets, step=step / PLACES)
+        return timed_words(pieces, window.clip, min, refine)  # one token is a word's guess, and the rest follow surely

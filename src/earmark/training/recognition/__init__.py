@@ -1,0 +1,1 @@
+"""Training what recognition ships."""
