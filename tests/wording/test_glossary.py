@@ -21,6 +21,7 @@ GLOSSARY = Glossary.parse(
     "Acme, Inc."
     Marlow Bay
     OEMs
+    e-mail = email
     Camilo
     """
 )
@@ -32,6 +33,7 @@ GLOSSARY = Glossary.parse(
         ("Ask Monroe, or Munro's aide, or monro.", "Ask Monro, or Monro's aide, or Monro."),
         ("Shiv on cats met Siobhan Katz.", "Siobhán Katz met Siobhán Katz."),
         ("It runs on kubernetis and you tube.", "It runs on Kubernetes and YouTube."),
+        ("Email me an email.", "E-mail me an e-mail."),
         ("Both site Tiva and Sytiva grew.", "Both Cytiva and Cytiva grew."),
         ("We live in Marlowe Bay, by Acme Inc.", "We live in Marlow Bay, by Acme, Inc."),
     ],

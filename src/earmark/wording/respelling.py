@@ -10,7 +10,7 @@ from earmark.languages import Language
 from earmark.languages.syllables import syllabify
 from earmark.languages.syllables.spelling import plain_letters
 from earmark.languages.tokens import is_unspaced, split_words
-from earmark.wording.draft import Token, Tokens, follows, merged, opens_sentence, tokens_of
+from earmark.wording.draft import Token, Tokens, capitalized, follows, merged, opens_sentence, tokens_of
 from earmark.wording.glossary import Glossary
 from earmark.wording.ordinary import is_ordinary, ordinary_words
 
@@ -70,19 +70,22 @@ class Respeller:
             if spelling is None:
                 result += said
             else:
-                result += self._respelt(said, spelling, changes)
+                result += self._respelt(said, spelling.text, opens_sentence(tokens, at), changes)
             at = stop
         return result
 
-    def _respelt(self, said: Tokens, spelling: _Spelling, changes: Changes) -> Tokens:
+    @staticmethod
+    def _respelt(said: Tokens, right: str, opening: bool, changes: Changes) -> Tokens:
         heard = "".join(" " * token.space + token.text for token in said).lstrip()
-        ending = "" if _POSSESSIVE.search(spelling.text) else "".join(_POSSESSIVE.findall(heard))
-        if heard in (spelling.text + ending, spelling.text.removesuffix(".") + ending):
+        ending = "" if _POSSESSIVE.search(right) else "".join(_POSSESSIVE.findall(heard))
+        if opening and heard[0].isupper():
+            right = capitalized(right)
+        if heard in (right + ending, right.removesuffix(".") + ending):
             for token in said:
                 token.settled = True
             return said
-        changes[heard.removesuffix(ending), spelling.text] += 1
-        return [merged(said, spelling.text + ending)]
+        changes[heard.removesuffix(ending), right] += 1
+        return [merged(said, right + ending)]
 
     def _match(self, tokens: Tokens, at: int) -> tuple[int, _Spelling | None]:
         """What is listed wins over what is guessed, and then the longest."""
@@ -94,13 +97,10 @@ class Respeller:
         if is_unspaced(key[:1]):
             return self._homophone(tokens, at)
         if self._is_strange(tokens, at) or (follows(tokens, at + 1) and self._is_strange(tokens, at + 1)):
-            guesses = [(stop, self._guess(tokens, at, stop)) for stop in self._stops(tokens, at)]
-            for stop, spelling in guesses:
-                # Of "Monroe a", the shorter is the name.
-                if spelling and not any(
-                    other is spelling and end - at == spelling.size != stop - at for end, other in guesses
-                ):
-                    return stop, spelling
+            guesses = [(stop, guess) for stop in self._stops(tokens, at) if (guess := self._guess(tokens, at, stop))]
+            same_size = [(stop, guess) for stop, guess in guesses if stop - at == guess.size]  # not "Monroe oh"
+            if guesses:
+                return (same_size or guesses)[0]
         return at + 1, None
 
     def _stops(self, tokens: Tokens, at: int) -> Iterator[int]:
