@@ -40,7 +40,8 @@ SHAPES = {
     "parakeet-mlx": {
         "text": "Hello there.",
         "sentences": [
-            GLADIA | {"tokens": [{"text": t, "start": a, "end": b, "confidence": 0.5} for t, a, b in PIECES], "words": None}
+            GLADIA
+            | {"tokens": [{"text": t, "start": a, "end": b, "confidence": 0.5} for t, a, b in PIECES], "words": None}
         ],
     },
     "Watson": {"result_index": 0, "results": [WATSON]},
@@ -76,7 +77,9 @@ def test_words_have_their_times(shape):
 TURNS = [("Ana", "Did you lock it?", 1, 3), ("Rui", "I did.", 5, 6)]
 SPEAKERS = {
     "FunASR": {"sentence_info": [{"spk": s, "text": t, "start": a * 1000, "end": b * 1000} for s, t, a, b in TURNS]},
-    "Soniox": {"tokens": [{"speaker": s, "text": f" {t}", "start_ms": a * 1e3, "end_ms": b * 1e3} for s, t, a, b in TURNS]},
+    "Soniox": {
+        "tokens": [{"speaker": s, "text": f" {t}", "start_ms": a * 1e3, "end_ms": b * 1e3} for s, t, a, b in TURNS]
+    },
     "Watson": {
         "result_index": 0,
         "results": [{"alternatives": [{"transcript": t, "timestamps": [[t, a, b]]}]} for _, t, a, b in TURNS],
@@ -87,7 +90,9 @@ SPEAKERS = {
     "Premiere's JSON": {
         "language": "??-??",
         "speakers": [{"id": f"id{a}", "name": s} for s, _, a, _ in TURNS],
-        "segments": [{"speaker": f"id{a}", "words": [{"text": t, "start": a, "duration": b - a}]} for _, t, a, b in TURNS],
+        "segments": [
+            {"speaker": f"id{a}", "words": [{"text": t, "start": a, "duration": b - a}]} for _, t, a, b in TURNS
+        ],
     },
     "Premiere's text": "".join(f"00:00:0{a}:00 - 00:00:0{b}:00\n{s}\n{t}\n\n" for s, t, a, b in TURNS),
     "Premiere's CSV": '"Speaker Name","Start Time","End Time","Text"\n\n'
@@ -125,7 +130,11 @@ def test_funasr_times_chinese_by_the_character():
 
 
 def test_sherpas_stream_counts_each_segment_once_from_its_own_start():
-    messages = [SHERPA | {"segment": 0, "text": "Hell"}, SHERPA | {"segment": 0}, SHERPA | {"segment": 1, "start_time": 9}]
+    messages = [
+        SHERPA | {"segment": 0, "text": "Hell"},
+        SHERPA | {"segment": 0},
+        SHERPA | {"segment": 1, "start_time": 9},
+    ]
     assert [word.start for word in read(messages).words] == [1, 3, 10, 12]
 
 
@@ -158,7 +167,11 @@ def test_a_text_with_facts_about_its_making_is_only_untimed():
 
 @pytest.mark.parametrize(
     ("text", "language"),
-    [("bom dia a reunião em coimbra foi adiada", "pt"), ("我们下午开始测试", "zh"), ("40 crates cost $1,250 in 2031.", "en")],
+    [
+        ("bom dia a reunião em coimbra foi adiada", "pt"),
+        ("我们下午开始测试", "zh"),
+        ("40 crates cost $1,250 in 2031.", "en"),
+    ],
 )
 def test_whisperx_calls_everything_english(text, language):
     assert read({"segments": [{"text": text}], "word_segments": [], "language": "en"}).language == language

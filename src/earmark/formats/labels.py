@@ -37,9 +37,9 @@ _LEAD_INS = frozenset(
     second third next last now then today tomorrow yesterday tonight here one two three okay ok yes no well so but and
     problem solution result results reason fact goal aim idea rule step part chapter section item point option plan
     lesson summary conclusion background context source subject topic title date time place location address agenda
-    action status score total price pros cons quote translation definition method re from to cc figure table report question
-    answer monday tuesday wednesday thursday friday saturday sunday said says asked asks replied wrote told added is
-    was are were this that it he she they we i you
+    action status score total price pros cons quote translation definition method re from to cc figure table
+    report question answer monday tuesday wednesday thursday friday saturday sunday said says
+    asked asks replied wrote told added is was are were this that it he she they we i you
     nota aviso atenção cuidado lembre-se lembrete dica exemplo atualização importante urgente olha olhe veja ouça
     primeiro segundo terceiro depois agora hoje amanhã ontem sim não mas problema solução resultado motivo objetivo
     ideia regra passo parte capítulo artigo ponto opção resumo conclusão fonte assunto tema título data hora local

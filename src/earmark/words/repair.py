@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from math import inf
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.transcript import Word
@@ -17,16 +17,6 @@ _LONGEST_GUESS = 2.0  # seconds for an untimed word among timed ones
 _RESTART = 1.0  # a step back in time of more seconds than this is another stretch of speech, not an overlap
 # Every word of a subtitle file gets these, and setting them by position takes half the time of `_replace`.
 _START, _END, _ESTIMATED = map(Word._fields.index, ("start", "end", "estimated"))
-
-
-class Token(NamedTuple):
-    """What a tool timed: a word, a piece of one, a sign or a phrase."""
-
-    text: str
-    start: float | None = None
-    end: float | None = None
-    speaker: str | None = None
-    confidence: float | None = None
 
 
 def usual_length(words: Iterable[Word]) -> float:

@@ -5,12 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, needs_space, split_signs, split_words, word_key
 from earmark.transcript import Word, join_words
-from earmark.words.repair import Token as Token
 from earmark.words.repair import spread
 
 LONGEST_HAN_WORD = 4  # characters; a longer timed token is a phrase
@@ -21,6 +20,16 @@ _NO_LETTER = re.compile(r"\W")
 _DASHES = ("-", "–", "—", "--")
 # Readers set these in every word, and doing so by position takes half the time of `_replace`.
 _START, _END, _SPEAKER, _CONFIDENCE = map(Word._fields.index, ("start", "end", "speaker", "confidence"))
+
+
+class Token(NamedTuple):
+    """What a tool timed: a word, a piece of one, a sign or a phrase."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    confidence: float | None = None
 
 
 def check_signs(text: str) -> None:
