@@ -151,6 +151,11 @@ def test_several_outputs_of_a_recording_give_one_hit(archive):
     ]
 
 
+def test_a_sentence_of_one_word_is_found_in_any_output(archive):
+    (archive / "interview.txt").write_text("Zebras!")
+    assert [hit.file.name for hit in search("zebra", archive)] == ["interview.txt"]
+
+
 def test_two_recordings_of_one_name_give_two(archive):
     save(
         [(9, 13, "Rui", "The children said nothing."), (13, 30, "Eva", "Rain fell all week in every town up north.")],

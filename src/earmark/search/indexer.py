@@ -56,6 +56,7 @@ class _Indexer:
     def add(self, family: str, paths: Sequence[str]) -> None:
         """The best file whole, and of each other only the sentences that say something new, such as a correction."""
         seen: set[Pair] = set()
+        seen_terms: set[str] = set()
         for path in paths:
             file = self._folder / path
             try:
@@ -69,12 +70,13 @@ class _Indexer:
             code = code_of(language_of(transcript))
             sentences, texts = sentences_of(transcript, code)
             pairs = set(pairwise(["", *(term for sentence in sentences for term in sentence.terms)]))
-            new = [sentence for sentence in sentences if not seen or not seen.issuperset(pairwise(sentence.terms))]
+            new = [sentence for sentence in sentences if _is_new(sentence, seen, seen_terms)]
             if new:
                 recording = str(transcript.audio) if transcript.audio else None
                 self._index.add(family, Source(path, code, recording, _sketch(pairs)), _passages(new, code))
                 self._learn(texts, code)
             seen |= pairs
+            seen_terms.update(term for _, term in pairs)
 
     def _learn(self, texts: set[str], code: str) -> None:
         if len(self._remembered) > _MOST_REMEMBERED:
@@ -83,6 +85,10 @@ class _Indexer:
         self._remembered |= fresh
         spellings = {spelling for _, text in fresh for spelling in spellings_of(text, code) if len(spelling) > 1}
         self._index.add_forms(code, ((stem_of(each, code), folded(each)) for each in spellings if each.isalpha()))
+
+
+def _is_new(sentence: Sentence, seen: set[Pair], seen_terms: set[str]) -> bool:
+    return not (seen and seen_terms.issuperset(sentence.terms) and seen.issuperset(pairwise(sentence.terms)))
 
 
 def _sketch(pairs: set[Pair]) -> frozenset[int]:

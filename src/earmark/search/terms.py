@@ -7,13 +7,16 @@ import re
 import unicodedata
 from decimal import Decimal
 from functools import lru_cache
+from string import digits
 
 from earmark.languages import language_for
 from earmark.languages.tokens import HAN
 
 _UNSPACED = HAN + "\u3041-\u30fa\u0e01-\u0e5b"  # with kana and Thai
 _LETTER = f"(?:(?![{_UNSPACED}])[^\\W\\d_]|[\u0300-\u036f\u0900-\u0963\u0980-\u0dff])"  # with vowel signs
-_TERM = re.compile(f"\\b[1-9](?:st|nd|rd|th)\\b|[0-9]+(?:[.,][0-9]+)*|[{_UNSPACED}%$€£]|{_LETTER}+(?:\\+\\+|#)?")
+_TERM = re.compile(
+    f"\\b[1-9](?:st|nd|rd|th)\\b|[0-9]{{1,24}}(?:[.,][0-9]{{1,24}})*|\\d+|[{_UNSPACED}%$€£]|{_LETTER}+(?:\\+\\+|#)?"
+)
 _DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}|\b(?:[^\W\d_]\.)+[^\W\d_]\b")  # u.s.
 _SPACED_THOUSANDS = re.compile(r"(?<=[0-9]) (?=[0-9]{3}\b)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\1[0-9]{3})*")
@@ -21,34 +24,29 @@ _CURRENCY_FIRST = re.compile(r"^(?:r|us)?([$€£]) ?(.+)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SCALES = {"mil": 3, "万": 4, "million": 6, "milhão": 6, "milhões": 6, "亿": 8, "billion": 9, "trillion": 12}
 _SCALES |= {"bilhão": 9, "bilhões": 9}
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third", "4th": "fourth", "5th": "fifth", "6th": "sixth"}
+_ORDINALS |= {"7th": "seventh", "8th": "eighth", "9th": "ninth"}
+_EUROS = {"euro": "€", "euros": "€"}
+
+
+def _counting(words: str, first: int) -> dict[str, str]:
+    return {word: str(value) for value, word in enumerate(words.split(), first)}
+
+
+# What the wording leaves as a word here, and writes as a figure there.
 _ALIASES = {
     "en": {
-        **{
-            word: str(value)
-            for value, word in enumerate("zero one two three four five six seven eight nine ten".split())
-        },
-        **dict(
-            zip(
-                "1st 2nd 3rd 4th 5th 6th 7th 8th 9th".split(),
-                "first second third fourth fifth sixth seventh eighth ninth".split(),
-                strict=True,
-            )
-        ),
-        **{
-            "dollar": "$",
-            "dollars": "$",
-            "euro": "€",
-            "euros": "€",
-            "percent": "%",
-            "hundred": "100",
-            "thousand": "1000",
-        },
+        **_counting("zero one two three four five six seven eight nine ten", 0),
+        **{"hundred": "100", "thousand": "1000", "dollar": "$", "dollars": "$", "percent": "%"},
+        **_ORDINALS,
+        **_EUROS,
     },
     "pt": {
-        **{word: str(value) for value, word in enumerate("dois três quatro cinco seis sete oito nove dez".split(), 2)},
-        **{"duas": "2", "cem": "100", "mil": "1000", "euro": "€", "euros": "€"},
+        **_counting("dois três quatro cinco seis sete oito nove dez", 2),
+        **{"duas": "2", "cem": "100", "mil": "1000"},
+        **_EUROS,
     },
-    "zh": {**dict(zip("一二三四五六七八九", "123456789", strict=True)), "两": "2", "十": "10", "著": "着"},
+    "zh": {**_counting("一 二 三 四 五 六 七 八 九 十", 1), "两": "2", "著": "着"},
 }
 
 
@@ -70,22 +68,22 @@ def spellings_of(text: str, code: str) -> list[str]:
     aliases = _ALIASES.get(code, {})
     terms: list[str] = []
     for part in _TERM.findall(text):
-        if part in _SCALES and terms and terms[-1][-1].isdigit():
+        if part in _SCALES and terms and terms[-1][-1] in digits:
             terms[-1] = _plain(Decimal(terms[-1]).scaleb(_SCALES[part]))
-        elif part[0] in "0123456789" and part[-1].isdigit():
+        elif part[0] in digits and part[-1] in digits:
             terms += _numbers(part, code)
         else:
             terms.append(aliases.get(part, part))
     return terms
 
 
-def _numbers(digits: str, code: str) -> list[str]:
+def _numbers(written: str, code: str) -> list[str]:
     """One, unless it is a date or a version: 1.2.3."""
     group_sign = "." if language_for(code).decimal_sign == "," else ","
-    grouped = _GROUPED.match(digits)
+    grouped = _GROUPED.match(written)
     if grouped and grouped[1] == group_sign:
-        digits = grouped[0].replace(group_sign, "") + digits[grouped.end() :]
-    parts = re.split("[.,]", digits)
+        written = grouped[0].replace(group_sign, "") + written[grouped.end() :]
+    parts = re.split("[.,]", written)
     return [_plain(Decimal(".".join(parts)))] if len(parts) == 2 else parts
 
 
