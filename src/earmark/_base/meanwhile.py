@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from threading import Event
 from typing import TypeVar
 
@@ -26,7 +27,7 @@ def each_at_once(
     pool = ThreadPoolExecutor(threads)
     try:
         order = sorted(range(len(items)), key=lambda index: -cost(items[index]))
-        futures = {index: pool.submit(work, items[index]) for index in order}
+        futures = {index: pool.submit(copy_context().run, work, items[index]) for index in order}
         return [futures[index].result() for index in range(len(items))]
     finally:
         pool.shutdown(cancel_futures=True)

@@ -24,8 +24,8 @@ from earmark.recognition.spoken_language import Probabilities, phrases, written_
 from earmark.recognition.windows import Window, pack, speech_to_hear, steps_of
 from earmark.transcript import Span, Word
 
-_SECOND = Retry(Limits(1.5, 0.5), 25.0)  # what another recogniser is called for
-_REPORTED = Limits(1.2, 0.55)
+_DOUBTED = Limits(1.2, 0.55)  # what another recogniser is called for, and what is reported if it stays
+_SECOND = Retry(_DOUBTED, 25.0)
 _GUESS = 0.4  # the confidence below which a word is worse than none
 _REACH = 2.0  # seconds: how far beyond a fault a pause is sought, to cut at
 _SEAM = 0.3  # seconds: alike words as near as this across a cut are one word, heard twice
@@ -72,13 +72,14 @@ class Listener:
         for new in heard:
             words = joined(words, self._labelled(new, recognizer, language, words))
         for retry in recognizer.retries:
-            again = self._windows_over(words, windows, retry, math.inf if retry.context else recognizer.shortest(None))
+            shortest = math.inf if retry.context else recognizer.shortest(None)  # context must not be cut off again
+            again = self._windows_over(words, windows, retry, shortest)
             for window, new in zip(again, self._heard(recognizer, again, language), strict=True):
                 words = _with_better(words, window, self._labelled(new, recognizer, language, words))
-        if self._faults(words, windows, _SECOND.limits) and (second := self.models.second(recognizer)):
+        if self._faults(words, windows, _DOUBTED) and (second := self.models.second(recognizer)):
             for window in self._windows_over(words, windows, _SECOND, second.shortest(None)):
                 words = _with_better(words, window, self._second_opinion(second, window, language, words))
-        return Finding(words, self._faults(words, windows, _REPORTED))
+        return Finding(words, self._faults(words, windows, _DOUBTED))
 
     def _heard(
         self,
@@ -122,7 +123,7 @@ class Listener:
                 current = written
             tag = language if current == model_code(language) else current
             for word in words[phrase]:
-                confidence = round((word.confidence or 0) * (1 + backing) / 2, 3)
+                confidence = round((word.confidence or 0) * (_GUESS + (1 - _GUESS) * backing), 3)
                 labelled.append(word._replace(language=tag, confidence=confidence))
         return labelled
 
@@ -135,8 +136,11 @@ class Listener:
         self, second: Recognizer, window: Window, language: str | None, first: Sequence[Word]
     ) -> list[Word]:
         """Whisper writes fluent text even for noise, so a word that the `first` hearing lacks is trusted less."""
-        is_other = language and self.identify(window).get(model_code(language), 1) < _OTHER_LANGUAGE
-        [words] = self._heard(second, [window], None if is_other else language, quick=True)
+        if language and self.identify(window).get(model_code(language), 1) < _OTHER_LANGUAGE:
+            spoken = second.identify(window.clip(self.recording, self._speech))  # slower than the scout, and surer
+            if spoken.get(model_code(language), 0) < _OTHER_LANGUAGE:
+                language = max(spoken, key=spoken.__getitem__)
+        [words] = self._heard(second, [window], language, quick=True)
         agreed = {word_key(word.text) for word in first if window.holds(word)}
         return [
             word if word_key(word.text) in agreed else word._replace(confidence=round((word.confidence or 0) ** 2, 3))

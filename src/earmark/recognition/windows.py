@@ -1,5 +1,6 @@
 """Packing a recording's speech into the windows that a recogniser reads."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +19,8 @@ _LEAST_CONTEXT, CONTEXT = 8 * STEP, 31 * STEP  # seconds that a window may reach
 _SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
 _SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
 _DIP = 1.0  # the least merit of such a cut: under it, a word would be split
-_DROWNED_SECONDS, _TRACE, _DROWNING = 1.0, 0.08, 1.4  # its least length, probability of speech and relative level
+_DROWNED_SECONDS, _TRACE, _DROWNING = 1.0, 0.08, 1.4  # of drowned speech: its least length, probability, level
+_LEVEL_SECONDS = 10.0  # of a stretch, by which its level is judged
 _LEVEL, _FAINT = 0.05, 0.15  # the least loudness of a window, and of a piece against the loudest in it
 
 
@@ -80,15 +82,19 @@ def _with_drowned_speech(recording: Recording) -> Samples:
     """A gap counts as speech if it is louder than the recording's speech, and the VAD hears a trace of a voice."""
     probabilities = speech_probabilities(recording).copy()
     spans = speech_spans(probabilities)
-    if not spans:
-        return probabilities
     gaps = without([Span(0, len(probabilities) * STEP)], spans)
-    levels = None
+    gaps = [gap for gap in gaps if gap.end - gap.start > _DROWNED_SECONDS]
+    gaps = [gap for gap in gaps if probabilities[steps_of(gap)].mean() > _TRACE]
+    if not spans or not gaps:
+        return probabilities
+
+    def level(span: Span) -> float:
+        return float(recording.samples(span.start, min(span.end, span.start + _LEVEL_SECONDS)).std())
+
+    speech_level = np.median([level(span) for span in spans])
     for gap in gaps:
-        if gap.end - gap.start > _DROWNED_SECONDS and probabilities[steps_of(gap)].mean() > _TRACE:
-            levels = levels or [recording.samples(span.start, min(span.end, span.start + 5)).std() for span in spans]
-            if recording.samples(gap.start, min(gap.end, gap.start + 30)).std() > _DROWNING * np.median(levels):
-                probabilities[steps_of(gap)] += 0.5
+        if level(gap) > _DROWNING * speech_level:
+            probabilities[steps_of(gap)] += 0.5
     return probabilities
 
 
@@ -112,7 +118,8 @@ def _levelled(pieces: Sequence[Samples]) -> list[Samples]:
 def _loudness(samples: Samples) -> float:
     """The root mean square of its loudest quarter of a second."""
     blocks = np.array_split(samples, len(samples) // (RATE // 4) + 1)
-    return max(float(np.dot(block, block) / max(1, len(block))) for block in blocks) ** 0.5 + 1e-5
+    power = max(float(np.dot(block, block)) / max(1, len(block)) for block in blocks)
+    return math.sqrt(power) + 1e-5
 
 
 def steps_of(span: Span) -> slice:

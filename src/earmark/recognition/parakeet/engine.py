@@ -27,8 +27,8 @@ class Emission(NamedTuple):
 
 @dataclass
 class Decoded:
+    marks: Samples  # as in `Emission`, since the last of them
     emissions: list[Emission] = field(default_factory=list)
-    marks: Samples | float = 0.0  # as in `Emission`, since the last of them
 
 
 class Front:
@@ -61,7 +61,7 @@ class Engine:
 
     def decode(self, encoded: Sequence[Samples], booster: Booster | None = None) -> list[Decoded]:
         """The windows advance together, so that they share each reading of the weights."""
-        results = [Decoded() for _ in encoded]
+        results = [Decoded(np.zeros(len(self._marks), np.float32)) for _ in encoded]
         tokens = np.full(len(encoded), self._blank, np.int64)
         memory = np.zeros((len(encoded), self._memory), np.float32)
         places = [0] * len(encoded)

@@ -13,6 +13,7 @@ from earmark._base.checkpoint import Checkpoint
 from earmark._base.onnx_graph import Graph, Weights, quantized
 from earmark.recognition.parakeet.engine import FRONT_LAYERS, MAX_FRAMES
 
+_HALF = np.float32(0.5)  # the weight of each feed-forward block
 _END = 1 << 30  # of a slice
 
 
@@ -96,7 +97,7 @@ class _Encoder:
         name = f"{layer}.feed_forward{number}"
         [wide] = self._normed(f"{layer}.norm_feed_forward{number}", x, _layer(self.model, f"{name}.linear1"))
         weights, bias = _layer(self.model, f"{name}.linear2")
-        return self.g.linear(self._silu(wide), weights / 2, bias / 2, by_row=False)
+        return self.g.linear(self._silu(wide), _HALF * weights, _HALF * bias, by_row=False)
 
     def _attention(self, layer: str, x: str, length: str) -> str:
         g, model, name = self.g, self.model, f"{layer}.self_attn"

@@ -48,7 +48,7 @@ class Booster:
     def merged(self, plain: Sequence[Word], boosted: Sequence[Word]) -> list[Word]:
         """The plain words, but the boosted ones where the two differ in a term."""
         texts = [word.text for word in boosted]
-        in_terms = set()
+        in_terms: set[int] = set()
         for first, text in enumerate(texts):
             for term in self._terms.get(text, ()):
                 if texts[first : first + len(term)] == term:
