@@ -153,7 +153,6 @@ def test_words_that_follow_a_dropped_stretch_are_not_taken_for_it():
 
 def test_a_number_is_committed_whole():
     agreement = Agreement()
-    agreement.language = "en"
     passes = [
         "it costs four million",
         "it costs four million pounds",
@@ -163,11 +162,19 @@ def test_a_number_is_committed_whole():
     assert [join_words(agreement.update(heard(text))) for text in passes] == ["", "it costs", "", "£4 million so"]
 
 
-def test_a_word_on_both_sides_of_a_cut_is_committed_once():
+@pytest.mark.parametrize("cut", [0.0, 3.0])
+def test_the_last_word_is_committed_once_if_a_pass_opens_with_it(cut):
     agreement = Agreement()
     agreement.update(heard("for repairs the"), sure_before=99)
-    agreement.forget_before(3.0)
-    assert join_words(agreement.update(heard("The town library", shift=3.1), sure_before=99)) == "town library"
+    agreement.forget_before(cut)
+    assert join_words(agreement.update(heard("The town library", shift=3.2), sure_before=99)) == "town library"
+
+
+def test_a_short_word_that_has_moved_is_not_committed_again():
+    agreement = Agreement()
+    agreement.update(timed([("for", 3.41, 3.57), ("a", 3.57, 3.65)]).words, sure_before=99)
+    later = timed([("for", 3.49, 3.65), ("a", 3.65, 3.81), ("few", 3.81, 4.13)]).words
+    assert join_words(agreement.update(later, sure_before=99)) == "few"
 
 
 def test_a_new_language_must_be_heard_twice():

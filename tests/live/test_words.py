@@ -93,6 +93,13 @@ def test_a_long_pause_settles_what_came_before_it():
     )
 
 
+@pytest.mark.parametrize(("text", "ends"), [("we found two leaks", True), ("we found two leaks and um", False)])
+def test_a_silence_ends_a_sentence_unless_the_speaker_only_hesitates(text, ends):
+    stream = PunctuationStream(Settings(language="en"))
+    settled = stream.feed(transcript_of(text, step=0.3).words) + stream.flush("silence")
+    assert settled[-1].ends_sentence == ends
+
+
 def test_a_streams_own_marks_are_kept():
     stream, text = (
         PunctuationStream(Settings(language="en")),

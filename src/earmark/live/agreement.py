@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
+from earmark.languages import LANGUAGES
 from earmark.languages.tokens import word_key
 from earmark.transcript import Word
 from earmark.wording.figures import is_numeral
 
 _SECONDS_A_LETTER = 0.15  # how far off in time weighs as much as one wrong letter
 _MOST_OFF_TIME = 4  # letters
+_OTHER_WORD = 2  # letters, for a match that does not end in the last committed word
 _DRIFT = 0.2  # seconds by which two passes may differ on where a word lies
 _CUT_DRIFT = 0.6  # and on which side of a pause
 
@@ -21,7 +23,6 @@ class Agreement:
         self.committed: list[Word] = []  # those still in the buffer
         self.guessed: list[Word] = []  # the rest of the last pass
         self.until = 0.0  # where the last committed word ends
-        self.language = ""  # its code, which tells numbers from other words
         self._last_key = ""
 
     def update(self, heard: Sequence[Word], sure_before: float = 0.0) -> list[Word]:
@@ -44,12 +45,9 @@ class Agreement:
             if word_key(word.text) != word_key(earlier.text):
                 break
             count += 1
-        while count and self._is_number(fresh[count - 1]):  # the next pass may write "four million pounds" as "£4m"
+        while count and _is_number(fresh[count - 1]):  # the next pass may write "four million pounds" as "£4m"
             count -= 1
         return count
-
-    def _is_number(self, word: Word) -> bool:
-        return any(map(str.isdigit, word.text)) or is_numeral(word_key(word.text), self.language)
 
     def forget_before(self, time: float) -> list[Word]:
         """The committed words that leave the buffer when it is cut here: those whose middles lie before."""
@@ -59,16 +57,22 @@ class Agreement:
 
     def _known(self, heard: Sequence[Word]) -> int:
         """How many of the words are the committed ones again, though perhaps spelt, split or timed otherwise."""
-        if not self.committed:  # but a word that was timed before the cut may lie after it
-            again = heard and word_key(heard[0].text) == self._last_key
-            return int(bool(again) and (heard[0].start or 0) < self.until + _CUT_DRIFT)
         said = "".join(word_key(word.text) for word in self.committed)
-        costs = [len(said) + 1.0]
+        costs = [len(said) + 1.0 + _OTHER_WORD if said else 0]
         text = ""
         for word in heard:
             if (word.start or 0) > self.until + _DRIFT:  # new, even if the pass has dropped the committed words
                 break
             text += word_key(word.text)
             off_time = abs((word.end or 0) - self.until) / _SECONDS_A_LETTER
-            costs.append(Levenshtein.distance(said, text) + min(off_time, _MOST_OFF_TIME))
-        return costs.index(min(costs))
+            other_word = word_key(word.text) != self._last_key
+            costs.append(Levenshtein.distance(said, text) + min(off_time, _MOST_OFF_TIME) + _OTHER_WORD * other_word)
+        # The last committed word may come again by itself: it lay after the cut, or the pass dropped those before it.
+        again = bool(heard) and word_key(heard[0].text) == self._last_key
+        return max(costs.index(min(costs)), int(again and (heard[0].start or 0) < self.until + _CUT_DRIFT))
+
+
+def _is_number(word: Word) -> bool:
+    """In any language, since a recogniser need not know which it hears."""
+    key = word_key(word.text)
+    return any(map(str.isdigit, key)) or any(is_numeral(key, code) for code in LANGUAGES)

@@ -11,7 +11,6 @@ import numpy as np
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.jingles import JingleFinder
 from earmark.audio.vad import speech_spans
-from earmark.languages import language_for
 from earmark.live.agreement import Agreement
 from earmark.live.buffer import Buffer
 from earmark.live.language import SpokenLanguage
@@ -103,7 +102,6 @@ class Listener:
         if self.language.code != self._chosen_for:
             self._chosen_for = self.language.code
             self.pacing.choose(self.language.code)
-        self._agreement.language = language_for(self.language.code).code
         heard, missed = self._hear(self._start)
         agreed: list[Word] = []
         if missed and (cut := self._cut_before(missed[0])) > self._start:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from earmark.languages.language import Language
 from earmark.languages.tokens import word_key
 from earmark.punctuation.cases import Case, case_of, names_in
+from earmark.punctuation.speech import leads_on
 from earmark.transcript import Word
 
 # Seconds of pause.
@@ -37,13 +38,12 @@ def _mark_at_edge(word: Word, following: Word, language: Language) -> str:
     if word.speaker != following.speaker:
         return stop
     pause = (following.start or 0) - (word.end or 0)
-    key = word_key(word.text)
-    leads_on = key in language.determiners or key in language.prepositions or key in language.conjunctions
+    unfinished = leads_on(word, language)
     if following.text.islower():
-        return comma if word.mark and pause >= _COMMA and not leads_on else ""
+        return comma if word.mark and pause >= _COMMA and not unfinished else ""
     if word.mark:
-        return stop if pause >= (_LIKELY_END if leads_on else _SHORTEST_END) else ""
-    return stop if pause >= _LIKELY_END and following.text.istitle() and not leads_on else ""
+        return stop if pause >= (_LIKELY_END if unfinished else _SHORTEST_END) else ""
+    return stop if pause >= _LIKELY_END and following.text.istitle() and not unfinished else ""
 
 
 def _cased(text: str, opens: bool, names: set[str], language: Language) -> str:

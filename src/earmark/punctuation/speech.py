@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from earmark.languages import language_for
 from earmark.languages.language import Language
+from earmark.languages.tokens import word_key
 from earmark.transcript import Word
 
 _DASHES = ("-", "–", "—")
@@ -58,3 +59,11 @@ def speech_at(
         if "turn" in tags or words[index + 1].lead.startswith(_DASHES):
             breaks[index] = Break.TURN
     return Speech(language_for(language), words, places, [*breaks, Break.NONE][: len(words)])
+
+
+def leads_on(word: Word, language: Language) -> bool:
+    """Whether a pause after it is more likely a hesitation than a sentence's end."""
+    key = word_key(word.text)
+    return any(
+        key in each for each in (language.determiners, language.prepositions, language.conjunctions, language.fillers)
+    )

@@ -11,7 +11,7 @@ from earmark.punctuation.decisions import Then
 from earmark.punctuation.marker import Marker, Passage
 from earmark.punctuation.policy import by_recognizer, policy_for
 from earmark.punctuation.registry import load_punctuator, unknown_language
-from earmark.punctuation.speech import speech_at, spoken_places
+from earmark.punctuation.speech import leads_on, speech_at, spoken_places
 from earmark.punctuation.surface import is_shouted
 from earmark.settings import Settings
 from earmark.transcript import Word
@@ -102,6 +102,8 @@ class PunctuationStream:
         elif spoken:
             policy = policy_for(self._marks_by, self._settings.redo)
             marker = Marker(self._model, policy, self._marks_by, is_shouted(speech.words))
+            if then == "silence" and leads_on(speech.words[-1], speech.language):
+                then = "words"
             passage = Passage(speech, spoken, np.full(len(speech.words), bare), self._last, then)
             marked = marker.mark(passage, self._contours())
             self._last = marked[-1]
