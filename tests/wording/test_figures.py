@@ -17,6 +17,8 @@ ENGLISH = [
     ("two point five thousand jobs", "2,500 jobs"),
     ("in nineteen oh five and two thousand and nineteen", "in 1905 and 2019"),
     ("from two thousand ten to twenty twenty one", "from 2010 to 2021"),
+    ("between nineteen ninety and two thousand", "between 1990 and 2000"),
+    ("June twenty twenty or June twenty twenty twenty one", "June 2020 or June 20, 2021"),
     ("the nineteen sixties", "the 1960s"),
     ("March thirty first twenty twenty", "March 31st, 2020"),
     ("the third of May", "the 3rd of May"),
@@ -46,6 +48,7 @@ PORTUGUESE = [
     ("três vírgula cinco mil milhões", "3,5 mil milhões"),
     ("em mil novecentos e noventa", "em 1990"),
     ("primeiro de maio de dois mil e vinte e três", "1º de maio de 2023"),
+    ("entre dois mil e dois mil e dez", "entre 2000 e 2010"),
     ("às dez e meia", "às 10h30"),
     ("a vigésima primeira vez", "a 21ª vez"),
     ("entre vinte e trinta anos", "entre 20 e 30 anos"),
@@ -86,7 +89,10 @@ def test_figures_follow_the_language(shown, language, said, printed):
         ("en", "From 1997 to 2001, in 90210, on the iPhone 7 model, 007 and J. K. Rowling saw the dot com bubble."),
         ("pt", "Um dia, uma vez, mil e uma noites, cem casas, um real problema, às três pessoas, na segunda."),
         ("pt", "Este é o primeiro ponto com que lido, e a casa é a nossa."),
-        ("zh", "一起，十分，千万不要，万一，一点一滴，三四十个，十几个，三分之一，三到五万，三十而立，星期三十个人。"),
+        (
+            "zh",
+            "一起，十分，千万不要，万一，一点一滴，三四十个，十几个，三分之一，三到五万，三十而立，星期三十个人。八月十五。",
+        ),
     ],
 )
 def test_what_is_no_figure_or_may_be_two_stays(shown, language, text):

@@ -91,7 +91,9 @@ class EnglishFigures(FigureWriter):
     links = words("to or and")
     between = "between"
     vague = words("few couple several many some")
-    fractions = words("thirds quarters fourths fifths sixths sevenths eighths ninths tenths hundredths thousandths")
+    fractions = words(
+        "past thirds quarters fourths fifths sixths sevenths eighths ninths tenths hundredths thousandths"
+    )
 
     def rules(self) -> Sequence[Rule]:
         return (
@@ -119,7 +121,7 @@ class EnglishFigures(FigureWriter):
         return super().amount(number)
 
     def plain(self, at: int, number: Number) -> str:
-        cued = key_before(self.tokens, at) in _BEFORE_YEAR or key_before(self.tokens, at) in _MONTHS
+        cued = key_before(self.tokens, at) in _BEFORE_YEAR | _MONTHS or self.is_beside_year(at, number)
         is_year = number.whole is not None and (2000 < number.whole < 2100 or (number.whole == 2000 and cued))
         said_as_year = is_year and self.tokens[at].key == "two" and self.key(number.stop) not in self.counted - {"of"}
         return str(number.whole) if said_as_year else self.amount(number)
@@ -192,7 +194,10 @@ class EnglishFigures(FigureWriter):
         """As in "March 31st", "March 31, 2020". "You may first" and "they march ten miles" are none."""
         tokens = self.tokens
         month = tokens[at]
-        if month.key not in _MONTHS or not follows(tokens, at + 1) or self._any_year(at + 1):
+        if month.key not in _MONTHS or not follows(tokens, at + 1):
+            return None
+        year = self._any_year(at + 1)
+        if year and not (self.key(at + 2) and self._any_year(at + 2)):  # but "June twenty twenty twenty one" has a day
             return None
         day = self._day(at + 1)
         if day is None:

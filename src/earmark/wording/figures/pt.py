@@ -95,7 +95,7 @@ class PortugueseFigures(FigureWriter):
         return super().amount(number)
 
     def plain(self, at: int, number: Number) -> str:
-        cued = number.whole != 2000 or key_before(self.tokens, at) in _BEFORE_YEAR
+        cued = number.whole != 2000 or key_before(self.tokens, at) in _BEFORE_YEAR or self.is_beside_year(at, number)
         is_year = number.whole in YEARS and cued and not self._counts(number.stop)
         return str(number.whole) if is_year else self.amount(number)
 

@@ -1,5 +1,6 @@
 """What English and Portuguese figures have in common: amounts with their units, ranges, and what stays a word."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import ClassVar, NamedTuple
@@ -13,6 +14,7 @@ _LEAST_DIGIT_RUN = 5  # fewer digits said one by one are as likely to be a count
 _COUNTING = "0123456789876543210"
 _LONGEST_UNIT = 3  # words
 _WIDEST_RANGE = 20  # times its low end
+_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 YEARS = range(1500, 2100)
 
 
@@ -45,10 +47,11 @@ class FigureWriter:
     links: ClassVar[Words]  # between the ends of a range
     between: ClassVar[str]
     vague: ClassVar[Words]  # "a few hundred"
-    fractions: ClassVar[Words]
+    fractions: ClassVar[Words]  # a number before one stays a word: "twenty thirds", "ten past five"
 
     def __init__(self, tokens: Tokens, tag: str) -> None:
         self.tokens = tokens
+        self._after_year = -1  # the place after the last year that was written
 
     def rules(self) -> Sequence[Rule]:
         """Tried in order at each token that may start a figure."""
@@ -76,6 +79,8 @@ class FigureWriter:
             else:
                 _append(result, merged(tokens[at : figure.stop], figure.text))
             done = figure.stop
+            if _YEAR.fullmatch(result[-1].text):
+                self._after_year = done
         return result + list(tokens[done:])
 
     @classmethod
@@ -113,6 +118,13 @@ class FigureWriter:
     def is_counted(self, at: int) -> bool:
         key = self.key(at)
         return key in self.counted or key in self.numerals.multipliers or self.is_measured(at)
+
+    def is_beside_year(self, at: int, number: Number) -> bool:
+        """Whether it is one end of a range whose other end is a year."""
+        if key_before(self.tokens, at) in self.links and self._after_year == at - 1:
+            return True
+        other = self.number(number.stop + 1) if self.key(number.stop) in self.links else None
+        return other is not None and other.whole in range(2001, 2100)
 
     # Rules
 
@@ -269,7 +281,7 @@ def _append(result: list[Token], figure: Token) -> None:
     """Two figures in a row get a comma between them, or "20 500" would read as one."""
     if result and not result[-1].mark and not figure.lead:
         before = result[-1]
-        if before.settled and before.text.isdigit() and figure.text[0].isdigit():
+        if before.settled and before.text.lstrip("$€£").isdigit() and figure.text[0].isdigit():
             before.mark = ","
     result.append(figure)
 

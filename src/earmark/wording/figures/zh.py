@@ -15,7 +15,7 @@ _DIGIT = "[零〇一二三四五六七八九]"
 _NUMERAL = "[零〇一二三四五六七八九两十百千万亿]"
 _AMOUNT = f"{_NUMERAL}{{1,24}}(?:点{_DIGIT}{{1,8}}(?![十百千]))?"
 _SMALL = "(?:[一二三四五]?十[一二三四五六七八九]?|[一二两三四五六七八九])"
-_NOT_AFTER = f"(?<!{_NUMERAL})(?<![几数上周期拜初点之0-9])"
+_NOT_AFTER = f"(?<!{_NUMERAL})(?<![几数上周期拜初点之0-9])(?<![一二三四五六七八九十正腊]月)"
 _NOT_BEFORE = f"(?!{_NUMERAL}|几|分之)"
 # These take digits however small the number.
 _UNITS = "公里|公斤|千克|千米|厘米|毫米|毫升|摄氏度|平方|立方|美元|欧元|日元|英镑|港元|港币|个百分点"
@@ -123,7 +123,7 @@ def _quantity(said: str, following: str) -> str | None:
     scale = said[len(number) :]
     is_decimal = "点" in said
     amount = _decimal(number) if is_decimal else _decimal(said)
-    if amount is None:
+    if amount is None or said == "二百五":  # which is a fool
         return None
     measured = bool(re.match(_UNITS, following))
     counted = measured or bool(re.match(_MEASURES, following))
