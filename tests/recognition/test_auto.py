@@ -14,6 +14,7 @@ from earmark._base.files import cache_folder
 from earmark._base.hub import DownloadError
 from earmark.audio.decoding import RATE
 from earmark.audio.vad import STEP
+from earmark.errors import OptionError
 from earmark.recognition import Recognizer, choice, journal, recognize, transcription, windows
 from earmark.recognition.parakeet.recognizer import LANGUAGES, Parakeet
 from earmark.recognition.recognizer import Hypothesis
@@ -155,6 +156,11 @@ def test_small_alone_gives_a_result(hear, caplog, language):
     found, _ = hear([language] * 3, missing=("parakeet", "turbo", "tiny"))
     assert ([word.text for word in found.words], found.language) == (texts([language] * 3), language)
     assert [record.levelno for record in caplog.records if "stands in" in record.getMessage()] == [logging.WARNING]
+
+
+def test_an_unknown_language_is_refused_before_any_download(hear):
+    with pytest.raises(OptionError, match="does not know the language 'xx'"):
+        hear(["en"], missing=("parakeet", "turbo", "small", "tiny"), language="xx")
 
 
 def test_with_no_model_at_all_the_first_is_named(hear):

@@ -16,13 +16,21 @@ Model = str | Path | Recognizer
 
 _FIRST, _GENERAL, _SCOUT = "parakeet", "turbo", "tiny"
 _WHISPERS = ("turbo", "large-v3", "large-v2", "medium", "small", "base", "tiny")  # the best first
+_GENERAL_LANGUAGES = frozenset(
+    """af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha haw he hi hr ht hu hy
+    id is it ja jw ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr ms mt my ne nl nn no oc pa pl ps pt ro ru
+    sa sd si sk sl sn so sq sr su sv sw ta te tg th tk tl tr tt uk ur uz vi yi yo yue zh""".split()
+)
 
 log = logging.getLogger(__name__)
 
 
 def best_for(language: str | None) -> str:
     """The name of the model that `auto` takes."""
-    return _FIRST if language is None or model_code(language) in PARAKEET_LANGUAGES else _GENERAL
+    if language is None or model_code(language) in PARAKEET_LANGUAGES:
+        return _FIRST
+    check_language(_GENERAL_LANGUAGES, language)  # a slip of the keys must not wait for a download
+    return _GENERAL
 
 
 def needed_for(language: str) -> list[str]:
@@ -54,7 +62,7 @@ class Ensemble:
 
     def recognizer(self, language: str | None) -> Recognizer:
         recognizer = self._chosen or self._or_stand_in(best_for(language), _WHISPERS)
-        check_language(recognizer, language)
+        check_language(recognizer.languages, language)
         return recognizer
 
     def scout(self) -> Recognizer | None:

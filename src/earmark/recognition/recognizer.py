@@ -94,7 +94,7 @@ class Recognizer(Protocol):
         """One quick pass over at most 30 s."""
         if len(samples) > LONGEST_CLIP * RATE:
             raise InputError(f"one pass hears at most {LONGEST_CLIP} s: use recognize for more")
-        check_language(self, language)
+        check_language(self.languages, language)
         clip = Clip(samples, SpeechDetector().feed(samples))
         if not speech_spans(clip.speech):
             return Transcript(language=language)
@@ -108,7 +108,7 @@ def model_code(language: str) -> str:
     return _MODEL_CODES.get(code, code)
 
 
-def check_language(recognizer: Recognizer, language: str | None) -> None:
-    if language and model_code(language) not in recognizer.languages:
-        known = ", ".join(sorted(recognizer.languages))
+def check_language(languages: Collection[str], language: str | None) -> None:
+    if language and model_code(language) not in languages:
+        known = ", ".join(sorted(languages))
         raise OptionError(f"the model does not know the language '{language}': use {known}")

@@ -24,6 +24,7 @@ _PAUSE = 0.3  # seconds that part two of them
 _PROBE, _EVERY = 6.0, 30.0  # seconds of speech: in a probe, and from one probe to the next
 _FLOOR = 1e-3  # no probe counts for more than this against a language
 _SWITCH = 4.5  # the log probability that a change of language costs
+_HEAD_START = 1.0  # so that a second of unclear speech goes to Parakeet, whose words can still correct the language
 _FEWEST = 6  # words whose language can be told
 _MARGIN = 12.0  # by which the log probability of a text must favour another language
 _TYPICAL = 0.2  # a share of function words that no foreign text has
@@ -67,8 +68,8 @@ def _log(probabilities: Probabilities, language: str) -> float:
 
 def _likeliest_path(probes: Sequence[Probabilities]) -> list[str]:
     """A language for each probe, by Viterbi's method."""
-    languages = sorted({max(probe, key=probe.__getitem__) for probe in probes})
-    scores, sources = np.zeros(len(languages)), []
+    languages = sorted({max(probe, key=probe.__getitem__) for probe in probes} | {BEST_KNOWN})
+    scores, sources = np.array([_HEAD_START * (language == BEST_KNOWN) for language in languages]), []
     for probe in probes:
         switched = scores.max() - _SWITCH
         sources.append(np.where(scores >= switched, np.arange(len(languages)), scores.argmax()))
