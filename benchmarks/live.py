@@ -167,7 +167,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=["lookahead", "delay", "memory"])
     parser.add_argument("--words", type=int, default=250, help="of each call")
     parser.add_argument("--seconds", type=float, default=45, help="of each recording")
-    parser.add_argument("--recordings", type=int, default=4, help="of each corpus")
+    parser.add_argument("--recordings", type=int, default=3, help="of each corpus")
     parser.add_argument("--split", default="test")
     parser.add_argument("--punctuator", default="neural", help="for the ten hours")
     parser.add_argument("--plot", type=Path)

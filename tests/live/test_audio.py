@@ -177,6 +177,13 @@ def test_a_short_word_that_has_moved_is_not_committed_again():
     assert join_words(agreement.update(later, sure_before=99)) == "few"
 
 
+def test_a_word_that_has_moved_across_a_pause_is_not_committed_again():
+    agreement = Agreement()
+    agreement.update(timed([("repairs", 10.0, 10.54), ("the", 10.54, 10.56)]).words, sure_before=99)
+    later = timed([("repairs", 10.0, 10.6), ("the", 10.82, 10.86), ("town", 10.86, 11.1)]).words
+    assert join_words(agreement.update(later, sure_before=99)) == "town"
+
+
 def test_a_new_language_must_be_heard_twice():
     class Scout:
         answers = iter([{"cy": 0.5, "en": 0.4}, {"en": 0.9}, {"de": 0.9}, {"en": 0.9}, {"de": 0.9}, {"de": 0.95}])

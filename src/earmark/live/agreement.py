@@ -13,7 +13,7 @@ _SECONDS_A_LETTER = 0.15  # how far off in time weighs as much as one wrong lett
 _MOST_OFF_TIME = 4  # letters
 _OTHER_WORD = 2  # letters, for a match that does not end in the last committed word
 _DRIFT = 0.2  # seconds by which two passes may differ on where a word lies
-_CUT_DRIFT = 0.6  # and on which side of a pause
+_PAUSE_DRIFT = 0.6  # and on which side of a pause
 
 
 class Agreement:
@@ -60,16 +60,16 @@ class Agreement:
         said = "".join(word_key(word.text) for word in self.committed)
         costs = [len(said) + 1.0 + _OTHER_WORD if said else 0]
         text = ""
-        for word in heard:
-            if (word.start or 0) > self.until + _DRIFT:  # new, even if the pass has dropped the committed words
-                break
+        for index, word in enumerate(heard):
+            again = word_key(word.text) == self._last_key
+            if (word.start or 0) > self.until + (_PAUSE_DRIFT if again else _DRIFT):
+                break  # it is new, even if the pass has dropped the committed words
+            if again and not index and len(self.committed) < 2:  # it lay on the far side of the cut
+                return 1
             text += word_key(word.text)
-            off_time = abs((word.end or 0) - self.until) / _SECONDS_A_LETTER
-            other_word = word_key(word.text) != self._last_key
-            costs.append(Levenshtein.distance(said, text) + min(off_time, _MOST_OFF_TIME) + _OTHER_WORD * other_word)
-        # The last committed word may come again by itself: it lay after the cut, or the pass dropped those before it.
-        again = bool(heard) and word_key(heard[0].text) == self._last_key
-        return max(costs.index(min(costs)), int(again and (heard[0].start or 0) < self.until + _CUT_DRIFT))
+            off_time = min(abs((word.end or 0) - self.until) / _SECONDS_A_LETTER, _MOST_OFF_TIME)
+            costs.append(Levenshtein.distance(said, text) + off_time + (0 if again else _OTHER_WORD))
+        return costs.index(min(costs))
 
 
 def _is_number(word: Word) -> bool:
