@@ -1,32 +1,35 @@
 """Speakers, music and jingles: `python benchmarks/voices.py TASK DATA [--split dev] [--music FOLDER...]`.
 
-The tasks are speakers, alone, actors (with --clips FOLDER), embeddings, music, jingles and speed.
+The tasks are speakers, stream, alone, embeddings, music, jingles and speed.
 """
 
 import argparse
 import tempfile
 import tracemalloc
-from functools import cache
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
 import av
 import numpy as np
 from common import cpu_seconds, print_table
-from scipy.fft import dct
 from scipy.optimize import linear_sum_assignment
 from scipy.signal import butter, sosfilt
 from scipy.spatial.distance import pdist
 
 from earmark.audio.decoding import RATE, Recording
 from earmark.audio.jingles import find_jingles
-from earmark.audio.spectra import levelled, mel_bank, power_spectra
 from earmark.languages.tokens import split_words
-from earmark.speakers.clusters import means
-from earmark.speakers.diarization import SpeakerTracker, label_speakers
-from earmark.speakers.embeddings import voiceprint_stream
+from earmark.recognition import recognize
+from earmark.speakers.diarization import label_speakers
+from earmark.speakers.embeddings import choose_embedder
+from earmark.speakers.tracker import SpeakerTracker
+from earmark.speakers.voices import share_states
 from earmark.training.music.synthesis import coloured, levelled_to
-from earmark.training.speaker.voices import CORPORA, recordings, training_voices, voiced_frames
-from earmark.transcript import Transcript, Word
+from earmark.training.speaker.projection import segment_means
+from earmark.training.speaker.scenes import scenes
+from earmark.training.speaker.voices import CORPORA, recordings, speaker_voices
+from earmark.transcript import Transcript
 
 SCRATCH = tempfile.TemporaryDirectory()
 
@@ -113,9 +116,9 @@ def from_file(samples, words, **options):
     return [w.speaker for w in label_speakers(Transcript(tuple(words)), Recording(saved(samples)), **options).words]
 
 
-def from_stream(samples, words, delay=1.0):
+def from_stream(samples, words, delay=1.0, **options):
     """Blocks of a second. Each word is asked about once, at the first block that ends `delay` seconds after it."""
-    tracker, names = SpeakerTracker(), []
+    tracker, names = SpeakerTracker(**options), []
     for first in range(0, len(samples), RATE):
         tracker.feed(samples[first : first + RATE])
         while len(names) < len(words) and (word := words[len(names)]).end + delay <= first / RATE + 1:
@@ -125,102 +128,63 @@ def from_stream(samples, words, delay=1.0):
 
 
 def speakers(args):
+    label = partial(from_file, speaker_model=args.speaker_model)
+
     def row(corpus):
-        rng, right, counted, total = np.random.default_rng(1), np.zeros(5), 0, 0
-        for samples, words in conversations(args.data, corpus, args.split, 12):
+        rng, right, counted, total = np.random.default_rng(1), np.zeros(3), 0, 0
+        for samples, words in conversations(args.data, corpus, args.split, args.count):
             count = len({word.speaker for word in words})
             guesses = (
-                from_file(samples, words),
-                from_file(samples, words, speakers=count),
-                from_file(samples, [word._replace(mark="") for word in words]),
-                from_file(telephoned(rng, samples), words),
-                from_stream(samples, words),
+                label(samples, words),
+                label(samples, words, speakers=count),
+                label(telephoned(rng, samples), words),
             )
             right += [right_words(words, names) for names in guesses]
             counted, total = counted + (len(set(guesses[0])) == count), total + len(words)
-        samples, words = conversation(rng, voices(args.data, corpus, args.split)[:4], turns=220)
-        long = f"{right_words(words, from_file(samples, words)) / len(words):.1%} in {len(samples) / RATE / 60:.0f} min"
-        return corpus, f"{counted} of 12", *(f"{share:.1%}" for share in right / total), long
+        return corpus, f"{counted} of {args.count}", *(f"{share:.1%}" for share in right / total)
 
-    header = ("voices", "number found", "auto", "number given", "no marks", "telephone", "stream", "long")
-    print_table(header, map(row, CORPORA))
+    print_table(("voices", "number found", "auto", "number given", "telephone"), map(row, CORPORA))
+
+
+def stream(args):
+    def row(corpus):
+        right, total = np.zeros(2), 0
+        for samples, words in conversations(args.data, corpus, args.split, args.count):
+            guesses = [label(samples, words, speaker_model=args.speaker_model) for label in (from_file, from_stream)]
+            right += [right_words(words, names) for names in guesses]
+            total += len(words)
+        return corpus, *(f"{share:.1%}" for share in right / total)
+
+    print_table(("voices", "file", "stream"), map(row, CORPORA))
 
 
 def alone(args):
     def row(corpus):
         people = voices(args.data, corpus, args.split)
-        cells = [corpus, len(people), f"{max(len(samples) for samples, _ in people) / RATE / 60:.0f} min"]
-        for label in (from_file, lambda x, words: from_stream(x[: 120 * RATE], [w for w in words if w.end < 120])):
-            counts = [np.unique(list(map(str, label(*person))), return_counts=True)[1] for person in people]
-            cells += [sum(len(c) == 1 for c in counts), f"{sum(map(max, counts)) / sum(map(sum, counts)):.1%}"]
-        return cells
+        found = [from_file(samples, words, speaker_model=args.speaker_model) for samples, words in people]
+        counts = [np.unique(names, return_counts=True)[1] for names in found]
+        longest = f"{max(len(samples) for samples, _ in people) / RATE / 60:.0f} min"
+        share = sum(map(max, counts)) / sum(map(sum, counts))
+        return corpus, len(people), longest, sum(len(count) == 1 for count in counts), f"{share:.1%}"
 
-    print_table(
-        ("voices", "recordings", "longest", "one speaker", "words", "on a stream of 2 min", "words"), map(row, CORPORA)
-    )
-
-
-def actors(args):
-    """The two leading actors of the Czech Fish Fillets, whose clips are named LEVEL-m-LINE and LEVEL-v-LINE."""
-    clips = [(p.stem.split("-")[1], Recording(p).samples()) for p in sorted(args.clips.rglob("cs/*-[mv]-*.ogg"))]
-
-    def row(name, chosen):
-        edges = np.cumsum([0, *(len(samples) / RATE for _, samples in chosen)]).tolist()
-        words = [
-            Word("word", "." * (start + 0.7 >= end), start, start + 0.35, actor)
-            for (actor, _), first, end in zip(chosen, edges, edges[1:], strict=False)
-            for start in np.arange(first, end - 0.35, 0.35).tolist()
-        ]
-        names = from_file(np.concatenate([samples for _, samples in chosen]), words)
-        return name, f"{edges[-1] / 60:.0f} min", len(set(names)), f"{right_words(words, names) / len(words):.1%}"
-
-    parts = {actor: [clip for clip in clips if clip[0] == actor] for actor in "mv"}
-    parts["both"] = [clips[n] for n in np.random.default_rng(0).permutation(len(clips))]
-    print_table(("actors", "length", "speakers found", "words"), map(row, parts, parts.values()))
-
-
-def crops(samples):
-    """Up to 30 stretches of 2 s that are mostly speech."""
-    voiced = voiced_frames(power_spectra(samples, 512))
-    firsts = [first for first in range(0, len(voiced) - 100, 100) if voiced[first : first + 100].mean() > 0.6]
-    return [samples[320 * first : 320 * (first + 100)] for first in firsts[:: len(firsts) // 30 + 1]]
-
-
-def cepstral_statistics(samples):
-    power = power_spectra(samples, 512)
-    cepstra = dct(levelled(power @ mel_bank(512, 80)))[voiced_frames(power) > 0, 1:41]
-    return np.concatenate([cepstra.mean(axis=0), cepstra.std(axis=0)])
+    print_table(("voices", "recordings", "longest", "one speaker", "words"), map(row, CORPORA))
 
 
 def equal_error(vectors, owners):
     pairs = np.triu_indices(len(owners), 1)
-    same = (owners[:, None] == owners)[pairs][np.argsort(-pdist(vectors - vectors.mean(axis=0), "cosine"))]
+    same = (owners[:, None] == owners)[pairs][np.argsort(-pdist(vectors, "cosine"))]
     return np.maximum(np.cumsum(same) / same.sum(), 1 - np.cumsum(~same) / (~same).sum()).min()
 
 
 def embeddings(args):
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    """Pairs of 1.1 s stretches from made-up scenes, in which no training voice speaks."""
+    people = speaker_voices(args.data, args.split)
 
-    def cut(sounds):
-        owners, pieces = zip(*((n, crop) for n, sound in enumerate(sounds) for crop in crops(sound)), strict=True)
-        return np.array(owners), pieces
+    def row(model):
+        kinds = [scenes(np.random.default_rng(0), people, shared=shared) for shared in (True, False)]
+        return model, *(f"{equal_error(*segment_means(kind, choose_embedder(model).embed)):.1%}" for kind in kinds)
 
-    rng = np.random.default_rng(0)
-    owners, pieces = cut(
-        x for voice in training_voices(args.data) for x in (voice, telephoned(rng, voice[: 60 * RATE]))
-    )
-    classical = LinearDiscriminantAnalysis(n_components=40).fit([*map(cepstral_statistics, pieces)], owners // 2)
-
-    def rows():
-        for corpus in CORPORA:
-            sounds = [samples for samples, _ in voices(args.data, corpus, args.split)]
-            for line in (False, True):
-                owners, pieces = cut(telephoned(np.random.default_rng(0), x) if line else x for x in sounds)
-                ours = means(np.array([np.concatenate([*voiceprint_stream().over([x])]).sum(axis=0) for x in pieces]))
-                theirs = classical.transform([*map(cepstral_statistics, pieces)])
-                yield corpus + ", telephone" * line, *(f"{equal_error(x, owners):.1%}" for x in (ours, theirs))
-
-    print_table(("equal error rate on 2 s", "embedding", "cepstra and LDA"), rows())
+    print_table(("equal error rate", "one room for a scene", "one for each turn"), map(row, ("parakeet", "light")))
 
 
 @cache
@@ -294,34 +258,53 @@ def jingles(args):
 
 
 def speed(args):
-    def row(minutes):
-        samples, words = conversation(np.random.default_rng(0), voices(args.data, CORPORA[0], args.split), 60)
-        once, seconds = len(samples) / RATE, 60 * minutes
-        words = [w._replace(start=w.start + t, end=w.end + t) for t in np.arange(0, seconds, once) for w in words]
-        transcript = Transcript(tuple(word for word in words if word.end < seconds))
-        recording = Recording(saved(np.resize(samples, seconds * RATE)))
-        jobs = (
-            lambda: label_speakers(transcript, recording),
-            lambda: find_jingles(recording),
-            lambda: find_jingles(recording, [Path(__file__).parents[1] / "examples/jingle.opus"]),
-        )
-        speeds = [f"{seconds / cpu_seconds(job)[0]:,.0f}" for job in jobs]
+    """What speakers add to recognition, which has made Parakeet's states; and what the models cost by themselves."""
+    samples, words = conversation(np.random.default_rng(0), voices(args.data, CORPORA[0], args.split), 20)
+    seconds, windows = len(samples) / RATE, []
+    recording = Recording(saved(samples))
+    recognize(recording, model="parakeet", language="en")  # loads the model
+    recognition, _ = cpu_seconds(
+        lambda: recognize(recording, language="en", on_states=lambda *w: windows.append(w) or [])
+    )
+
+    def shared(repeats):
+        longer = Recording(saved(np.tile(samples, repeats)))
+        shifts = np.arange(repeats) * seconds
+        said = Transcript(tuple(w._replace(start=w.start + t, end=w.end + t) for t in shifts.tolist() for w in words))
+        longer.samples(0, 1)
+
+        def job():
+            take = share_states(longer)
+            for shift, (times, states) in product(shifts, windows):
+                take(times + shift, states)
+            label_speakers(said, longer, speaker_model="parakeet")
+
+        spent = cpu_seconds(job)[0]
         tracemalloc.start()
-        jobs[0]()
+        job()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        return f"{minutes} min", *speeds, f"{peak / 1e6:.0f} MB"
+        return f"{repeats * seconds / 60:.0f} min", f"{spent / (repeats * recognition):.1%}", f"{peak / 1e6:.0f} MB"
 
-    print_table(("times real time", "speakers", "music", "music and a jingle", "speakers' memory"), map(row, (2, 180)))
+    print_table(("length", "added to recognition", "memory"), map(shared, (1, round(3 * 3600 / seconds))))
+    jobs = {
+        "speakers, Parakeet's layers": lambda: from_file(samples, words, speaker_model="parakeet"),
+        "speakers, light": lambda: from_file(samples, words, speaker_model="light"),
+        "speakers on a stream, Parakeet's layers": lambda: from_stream(samples, words, speaker_model="parakeet"),
+        "music": lambda: find_jingles(recording),
+        "music and a jingle": lambda: find_jingles(recording, [Path(__file__).parents[1] / "examples/jingle.opus"]),
+    }
+    print_table(("by itself", "times real time"), [(n, f"{seconds / cpu_seconds(j)[0]:,.0f}") for n, j in jobs.items()])
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (speakers, alone, actors, embeddings, music, jingles, speed)}
+    tasks = {task.__name__: task for task in (speakers, stream, alone, embeddings, music, jingles, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", default="test")
     parser.add_argument("--music", type=Path, nargs="+", default=[])
-    parser.add_argument("--clips", type=Path)
+    parser.add_argument("--speaker-model", help="parakeet, light or a file")
+    parser.add_argument("--count", type=int, default=4, help="of conversations for each corpus")
     arguments = parser.parse_args()
     tasks[arguments.task](arguments)

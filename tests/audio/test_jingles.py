@@ -4,10 +4,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from factories import EXAMPLES
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from earmark.audio.decoding import RATE, Recording
 from earmark.audio.jingle_matcher import read_jingles
 from earmark.audio.jingles import JingleFinder, find_jingles, speechless
+from earmark.audio.music import probability_stream
 from earmark.errors import InputError
 from earmark.training.music.synthesis import levelled_to, make_music
 
@@ -124,6 +127,16 @@ def test_unusable_samples_are_refused(record, seconds, level, cause):
     sample = record(np.random.default_rng(0).normal(0, level, int(seconds * RATE)), name="sting")
     with pytest.raises(InputError, match=rf"sting\.wav .*{cause}"):
         JingleFinder([sample.path])
+
+
+@settings(derandomize=True, max_examples=20, deadline=None)
+@given(cuts=st.lists(st.integers(0, 48000), max_size=8))
+def test_blocks_of_any_size_give_the_rows_of_a_whole_file(bulletin, cuts):
+    samples = bulletin.samples(2, 5.01)
+    whole = np.concatenate([*probability_stream().over([samples])])
+    pieces = np.concatenate([*probability_stream().over(np.split(samples, sorted(cuts)))])
+    assert len(whole) == 76
+    np.testing.assert_allclose(pieces, whole, atol=1e-3)
 
 
 def test_a_missing_sample_is_named(tmp_path):

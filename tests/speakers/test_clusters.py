@@ -5,44 +5,69 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earmark.audio.music import probability_stream
-from earmark.speakers.clusters import best_path, cluster
-from earmark.speakers.embeddings import voiceprint_stream
+from earmark.speakers.clusters import Calibration, cluster, merge, unit
+from earmark.speakers.paths import best_path
 
 quick = settings(derandomize=True, max_examples=20, deadline=None)
+CALIBRATION = Calibration(noise=0.2, local=0.85, same=0.75, odd=0.1, drift=0.1, sharpness=30)
 
 
-def invented(rng, truth, offset=0.0):
-    """Voiceprints of 0.3 s words, with voices as far apart as real ones."""
-    vectors = offset + rng.normal(size=(truth.max() + 1, 64))[truth] + rng.normal(size=(len(truth), 64)) / 0.3**0.5
-    return (0.3 * np.concatenate([np.ones((len(truth), 1)), vectors], axis=1)).astype(np.float32)
+def clustered(truth, likeness=0.3, count=None):
+    """Words of 0.3 s in windows of 60. The voices have the cosine `likeness`, and each window shifts each of them."""
+    rng, windows, voices = np.random.default_rng(0), np.arange(len(truth)) // 60, truth.max() + 1
+    own = unit(rng.normal(size=(voices, 256)))
+    centres = (1 - likeness) ** 0.5 * own + likeness**0.5 * unit(rng.normal(size=(1, 256)))
+    shifts = 0.2 * rng.normal(size=(windows.max() + 1, voices, 256)) / 16
+    vectors = centres[truth] + shifts[windows, truth] + (0.2 / 0.3) ** 0.5 * rng.normal(size=(len(truth), 256)) / 16
+    prints = (0.3 * np.hstack([np.ones((len(truth), 1)), vectors])).astype(np.float32)
+    return cluster(prints, np.full(len(truth), 3, np.float32), windows, CALIBRATION, count)
 
 
 @quick
 @given(st.integers(0, 999))
-def test_the_best_path_is_the_best_of_all(seed):
+def test_the_best_path_is_the_best_of_all_and_margins_are_what_another_costs(seed):
     rng = np.random.default_rng(seed)
     scores, costs = rng.normal(size=(5, 3)), rng.random(5)
-
-    def total(path):
-        return scores[range(5), path].sum() - costs[1:] @ (np.diff(path) != 0)
-
-    assert total(best_path(scores, costs)) == pytest.approx(max(map(total, itertools.product(range(3), repeat=5))))
-
-
-@pytest.mark.parametrize(("count", "turns", "offset"), [(1, 20, 0), (5, 20, 0), (5, 20, 10), (20, 300, 0)])
-def test_speakers_are_counted_whatever_they_share(count, turns, offset):
-    truth = np.repeat(np.arange(turns) % count, 30)
-    labels = cluster(invented(np.random.default_rng(0), truth, offset), np.full(len(truth), 0.35, np.float32))
-    assert labels.max() + 1 == count
-    assert sum(np.bincount(labels[truth == n]).max() for n in range(count)) > 0.98 * len(truth)
+    paths = itertools.product(range(3), repeat=5)
+    totals = {path: scores[range(5), path].sum() - costs[1:] @ (np.diff(path) != 0) for path in paths}
+    best, margins = best_path(scores, costs)
+    assert totals[tuple(best)] == pytest.approx(max(totals.values()))
+    for row in range(5):
+        other = max(total for path, total in totals.items() if path[row] != best[row])
+        assert margins[row] == pytest.approx(totals[tuple(best)] - other, abs=1e-5)
 
 
-@pytest.mark.parametrize("make", [voiceprint_stream, probability_stream])
 @quick
-@given(cuts=st.lists(st.integers(0, 48000), max_size=8))
-def test_blocks_of_any_size_give_the_rows_of_a_whole_file(bulletin, make, cuts):
-    samples = bulletin.samples(2, 5.01)
-    whole, pieces = (np.concatenate([*make().over(blocks)]) for blocks in ([samples], np.split(samples, sorted(cuts))))
-    assert len(whole) == 76
-    np.testing.assert_allclose(pieces, whole, atol=1e-3)
+@given(st.integers(0, 999))
+def test_merging_is_scipys_average_linkage(seed):
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    vectors = unit(np.random.default_rng(seed).normal(size=(20, 4)))
+    ours = merge(np.hstack([np.ones((20, 1), np.float32), vectors]), 0.4).labels
+    theirs = fcluster(linkage(vectors, "average", "cosine"), 0.6, "distance")
+    assert ((ours[:, None] == ours) == (theirs[:, None] == theirs)).all()
+
+
+@pytest.mark.parametrize(
+    ("count", "turns", "likeness"), [(1, 20, 0), (5, 20, 0), (5, 20, 0.55), (9, 9, 0.3), (1, 700, 0), (30, 700, 0.3)]
+)
+def test_speakers_are_counted_whatever_they_share_and_however_long(count, turns, likeness):
+    truth = np.repeat(np.arange(turns) % count, 25)
+    found = clustered(truth, likeness)
+    assert (found.labels.max() + 1, found.other_count) == (count, None)
+    assert sum(np.bincount(found.labels[truth == n]).max() for n in range(count)) > 0.98 * len(truth)
+
+
+def test_a_few_seconds_of_another_voice_in_an_hour_are_a_speaker():
+    truth = np.zeros(12000, int)
+    truth[5000:5012] = 1
+    assert np.mean(clustered(truth).labels != truth) < 2 / len(truth)
+
+
+def test_a_near_tie_of_the_count_is_told_unless_the_count_is_given():
+    truth = np.repeat(np.arange(20) % 2, 25)
+    found = clustered(truth, 0.65)
+    assert {int(found.labels.max()) + 1, found.other_count} == {1, 2}
+    given = clustered(truth, 0.65, count=2)
+    assert given.other_count is None
+    assert np.mean(given.labels == truth) > 0.95

@@ -1,11 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from factories import timed, transcript_of
 
 from earmark.audio.decoding import RATE
 from earmark.errors import InputError, OptionError
-from earmark.speakers.diarization import SpeakerTracker, change_costs, choose_diarizer, label_speakers
-from earmark.transcript import Transcript
+from earmark.speakers.diarization import choose_diarizer, label_speakers
+from earmark.speakers.diarizer import Diarization
+from earmark.speakers.paths import change_costs
+from earmark.speakers.tracker import SpeakerTracker
+from earmark.transcript import Span, Transcript
+
+
+@pytest.fixture(params=[False, pytest.param(True, marks=pytest.mark.models)], ids=["light", "parakeet"], autouse=True)
+def _has_parakeet(request, monkeypatch):
+    monkeypatch.setattr("earmark.speakers.embeddings.has_parakeet", lambda: request.param)
 
 
 def agreement(truth, names):
@@ -35,6 +45,37 @@ def test_the_bulletin_has_its_two_voices(bulletin, turns, words_in, speakers):
     result = label_speakers(truth, bulletin, speakers=speakers)
     assert agreement(truth, names_of(result)) == 1
     assert [w._replace(speaker=None) for w in result.words] == [w._replace(speaker=None) for w in truth.words]
+
+
+def test_a_recording_alone_gives_turns(bulletin, turns):
+    found = choose_diarizer(bulletin).diarize(bulletin).turns
+    assert [turn.label for turn in found] == ["S1", "S2"] * (len(turns) // 2) + ["S1"] * (len(turns) % 2)
+    np.testing.assert_allclose([turn[:2] for turn in found], [turn[:2] for turn in turns], atol=0.5)
+
+
+def test_any_diariser_cuts_segments_and_has_its_near_ties_told(bulletin, monkeypatch, caplog):
+    class Fixed:
+        def diarize(self, recording, words):
+            return Diarization([Span(0, 2, "A"), Span(2, 4, "B")], [Span(1, 2, "speaker")], other_count=3)
+
+    monkeypatch.setattr("earmark.speakers.diarization.choose_diarizer", lambda *_, **__: Fixed())
+    earlier = (Span(0, 1, "unsure"), Span(3, 4, "speaker"))
+    result = label_speakers(replace(transcript_of("a b c d", step=1), doubts=earlier), bulletin)
+    assert [segment[:2] for segment in result.segments] == [(0, 2), (2, 4)]
+    assert result.doubts == ((0, 1, "unsure"), (1, 2, "speaker"))
+    assert caplog.messages == [
+        f"{bulletin.name}: found 2 speakers, but there may be 3; who speaks is a near tie at 0:01;"
+        " if you know the number of speakers, give it with --speakers N"
+    ]
+
+
+def test_a_word_that_no_voice_speaks_between_two_speakers_is_doubted(speech, record, words_in):
+    # 0     6  7  8  9     15
+    # |--A--|  |?|   |--B--|
+    recording = record(np.concatenate([speech[0][: 6 * RATE], np.zeros(3 * RATE), speech[1][: 6 * RATE]]))
+    result = label_speakers(words_in([(0, 6, "A"), (7.5, 7.5, "A"), (9, 15, "B")]), recording)
+    assert result.speakers == ["S1", "S2"]
+    assert result.doubts == ((7.5, 7.5, "speaker"),)
 
 
 def test_turns_without_a_pause_or_a_mark(speech, record, words_in):
@@ -80,10 +121,10 @@ def test_bad_numbers_are_refused(bulletin, speakers):
         choose_diarizer(bulletin, speakers=speakers)
 
 
-def test_a_change_is_cheapest_after_a_sentence_and_in_a_pause():
-    words = timed([("so", 0, 1), ("yes,", 1, 2), ("fine.", 2, 3), ("Good.", 3, 4), ("Bye", 5, 6)]).words
-    plain, comma, stop, pause = change_costs(words)[1:]
-    assert plain > comma > stop > pause > 0
+def test_a_change_is_cheapest_after_a_sentence_in_a_pause_and_after_a_question():
+    words = timed([("so", 0, 1), ("yes,", 1, 2), ("fine.", 2, 3), ("Good.", 3, 4), ("You?", 5, 6), ("Me", 6, 7)])
+    plain, comma, stop, pause, question = change_costs(words.words)[1:]
+    assert plain > comma > stop > pause > question > 0
 
 
 @pytest.mark.parametrize("gain", [1, 0.1])
@@ -128,7 +169,6 @@ def test_a_silent_stream_has_no_speaker():
     assert tracker.speaker_at(0, 1) is None
 
 
-@pytest.mark.xfail(strict=True, reason="a newcomer's first seconds go to the voice before: 84% of words are right")
 def test_a_stream_forgets_old_moments_but_not_voices(bulletin, turns, words_in, monkeypatch):
     truth = words_in(turns[:6])
     monkeypatch.setattr("earmark.speakers.tracker._REMEMBERED", 20)

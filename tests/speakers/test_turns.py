@@ -42,7 +42,7 @@ def test_a_change_moves_to_the_pause_beside_it(turns_in):
     assert speakers(read(GATE), (0, 2.25, "A"), (2.25, 3, "B")) == "AAAAABBB"
 
 
-@pytest.mark.parametrize("format", [name for name in FORMATS if not is_binary(name)])
+@pytest.mark.parametrize("format", [name for name in FORMATS if not is_binary(name) and name != "scc"])  # SCC is in hex
 def test_a_new_name_reaches_every_format(turns_in, format):
     transcript = assign_speakers(read(GATE), turns_in(TURNS)).with_names({"A": "Marta"})
     assert "Marta" in render_transcript(transcript, format)

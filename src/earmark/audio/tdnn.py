@@ -34,7 +34,6 @@ class Network:
             (stored[f"{n}.weight"].astype(np.float32), stored[f"{n}.bias"].astype(np.float32))
             for n in range(len(self._gaps) + 3)
         ]
-        self.extras = {name: array.astype(np.float32) for name, array in stored.items() if "." not in name}
         self.reach = 1 + sum(self._gaps)  # steps to each side
         self.width = len(self._layers[-1][1])
 

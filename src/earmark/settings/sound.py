@@ -26,4 +26,6 @@ class SoundSettings(Group):
         wanted="a number from 1 to 99, auto, channels or off",
         public=True,
     )
-    speaker_model: Path | None = option(None, "A WeSpeaker-style ONNX file to tell voices apart with.")
+    speaker_model: Path | None = option(
+        None, "What tells voices apart: parakeet (if downloaded, the default), light or a WeSpeaker ONNX file."
+    )

@@ -1,163 +1,199 @@
-"""Grouping a sequence of voiceprints, those of words or of a stream's moments, into speakers.
+"""Grouping a sequence of voiceprints, those of words or of moments, into speakers.
 
-A voiceprint is a row: seconds of speech, then the sum of a vector over them. Rows add up, so a speaker is a row too.
-Voices are compared by the squared distance of their means, in units of the scatter of one second of this recording's
-speech. A room or a line that everybody shares moves all the means alike, and so does not count.
+A voiceprint is a row: seconds of speech, then the sum of the embeddings over them. Rows add up, so a speaker is a row
+too. An embedding depends on the window that it was made in, so each window's voices are found first, and then those
+of all windows are joined by average linkage, which does not depend on how much each has said.
 """
 
-from collections.abc import Callable
+import math
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from earmark.audio.spectra import Floats
+from earmark.speakers.paths import Labels, best_path, phrases
 
-Labels = NDArray[np.intp]
-_Gap = Callable[[Floats, Floats, Floats], Floats]  # from squared distances and the seconds of either side
+_AT_ONCE = 600  # groups compared each with each; bounds memory and time
+_TIE = 0.025  # of similarity
+_ODD_EVERY = 15.0  # seconds
+_MOODS = 45.0  # seconds
+_TOGETHER = 0.4  # the share of the smaller group that must be in the other's windows, for the two to count as meeting
 
-SAME = 0.2  # the distance under which two long stretches are one voice
-_SAME_AT_LENGTH = 0.4  # the same in a long recording, where moods and sittings make large groups of their own
-CHANCE = 5.5  # what is added to that for one second of speech; it shrinks as the stretch grows
-_GROWTH = 0.4  # a longer recording has odder moments, so CHANCE grows as this power of its length
-_LONG = 3600.0  # seconds of speech at which that growth ends
-_AT_ONCE = 512  # groups compared each with each; bounds memory and time
-_PHRASE = (0.8, 2.5)  # seconds of speech in the stretches that are first compared
+
+class Calibration(NamedTuple):
+    """How one model's similarities are read."""
+
+    noise: float  # seconds of speech at which the noise in a voiceprint is as strong as the voice
+    local: float  # the similarity from which two stretches of one window are one voice
+    same: float  # the same for two groups of any size, less these two:
+    odd: float  # for a group that is small beside the other
+    drift: float  # for groups that share no window, or are both long
+    sharpness: float  # nats for each unit of similarity and second of speech
+
+
+class Clustering(NamedTuple):
+    labels: Labels
+    margins: Floats  # as from `best_path`
+    other_count: int | None = None  # a number of speakers that is nearly as likely
+
+
+def totals(prints: Floats, labels: Labels) -> Floats:
+    """The sum of the rows of each label."""
+    sums = np.zeros((int(labels.max(initial=-1)) + 1, prints.shape[1]), np.float32)
+    firsts = np.flatnonzero(np.diff(labels, prepend=-1))
+    np.add.at(sums, labels[firsts], np.add.reduceat(prints, firsts))
+    return sums
 
 
 def means(prints: Floats) -> Floats:
     return prints[:, 1:] / (prints[:, :1] + np.float32(1e-6))
 
 
-def totals(prints: Floats, labels: Labels, count: int = 0) -> Floats:
-    """The sum of the rows of each label."""
-    sums = np.zeros((max(count, int(labels.max(initial=-1)) + 1), prints.shape[1]), np.float32)
-    firsts = np.flatnonzero(np.diff(labels, prepend=-1))
-    np.add.at(sums, labels[firsts], np.add.reduceat(prints, firsts))
-    return sums
+def unit(vectors: Floats) -> Floats:
+    """Rows of length 1. Those that were zero all get one direction."""
+    vectors = vectors + np.float32(1e-9)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), np.float32)
 
 
-def best_path(scores: Floats, costs: Floats) -> Labels:
-    """The column for each row that gives the highest total, where changing column before row i costs `costs[i]`."""
-    if scores.shape[1] == 1:
-        return np.zeros(len(scores), np.intp)
-    leaders = np.zeros(len(scores), np.intp)
-    changed = np.zeros(scores.shape, bool)
-    best = np.zeros(scores.shape[1])
-    for row, cost in enumerate(costs.tolist()):
-        leaders[row] = leader = best.argmax()
-        changed[row] = best < best[leader] - cost
-        best = np.maximum(best, best[leader] - cost) + scores[row]
-    path, column = np.empty_like(leaders), best.argmax()
-    for row in range(len(scores) - 1, -1, -1):
-        path[row] = column
-        column = leaders[row] if changed[row, column] else column
-    return path
+def comparable(prints: Floats, noise: float) -> Floats:
+    """Rows whose means have, as their dot product, the cosine that the voices would have without noise."""
+    seconds = prints[:, :1]
+    lengths = np.sqrt(1 + noise / np.maximum(seconds, 0.4))
+    return np.asarray(seconds * np.hstack([np.ones_like(seconds), unit(prints[:, 1:]) * lengths]))
 
 
-def phrases(seconds: Floats, costs: Floats) -> Labels:
-    """Number the rows by short stretches that probably hold one voice, cutting where a change is cheapest."""
-    before = np.concatenate([[0], np.cumsum(seconds, dtype=np.float64)])
-    cuts, first = np.zeros(len(seconds), np.intp), 0
-    while before[-1] - before[first] > _PHRASE[1]:
-        low, high = np.searchsorted(before, before[first] + _PHRASE)
-        if low == len(seconds):
-            break
-        places = slice(low, max(low + 1, high))
-        first = int(low + np.argmin(costs[places] - 0.02 * np.log(before[places] - before[first])))
-        cuts[first] = 1
-    return np.cumsum(cuts)
+class Merged(NamedTuple):
+    labels: Labels
+    last: float  # the similarity of the last two groups that were joined
+    refused: float  # and of the next two
 
 
-def scatters(prints: Floats, labels: Labels) -> Floats:
-    """Estimates of the scatter of one second, from how much the two halves of each phrase differ."""
-    lengths = np.bincount(labels, prints[:, 0])
-    late = np.cumsum(prints[:, 0], dtype=np.float64) - prints[:, 0] / 2 > (np.cumsum(lengths) - lengths / 2)[labels]
-    halves = totals(prints, 2 * labels + late, 2 * len(lengths))
-    first, second = halves[::2], halves[1::2]
-    losses = join_loss(np.square(means(first) - means(second)).sum(axis=1), first[:, 0], second[:, 0])
-    return np.asarray(losses[np.minimum(first[:, 0], second[:, 0]) > 0.25], np.float32)
+class _Allowance:
+    """How far two groups may differ and still be one voice, given how long each speaks in each window."""
+
+    def __init__(self, presence: Floats, calibration: Calibration) -> None:
+        self._presence, self._calibration = presence, calibration
+        self._seconds = presence.sum(axis=1) + 1e-3
+
+    def join(self, kept: int, joined: int) -> None:
+        self._presence[kept] += self._presence[joined]
+        self._seconds[kept] += self._seconds[joined]
+
+    def of(self, group: int) -> Floats:
+        """Against each other group."""
+        own, seconds = self._seconds[group], self._seconds
+        shorter, longer = np.minimum(own, seconds), np.maximum(own, seconds)
+        # The more someone says, the more odd seconds they have.
+        oddness = np.log1p(longer / _ODD_EVERY) / np.sqrt(shorter)
+        # A voice differs from window to window, so only two that meet in a window are compared fairly.
+        windows = np.flatnonzero(self._presence[group])
+        mine, theirs = self._presence[group, windows], self._presence[:, windows]
+        together = np.where(own < seconds, (theirs > 0) @ mine, theirs.sum(axis=1)) / shorter
+        apart = 1 - np.minimum(together / _TOGETHER, 1)
+        moods = np.minimum(shorter / _MOODS, 1)  # and over minutes, a voice drifts
+        drift = np.maximum(apart, moods)
+        return np.asarray(self._calibration.odd * oddness + self._calibration.drift * drift, np.float32)
 
 
-def join_loss(distances: Floats, first: Floats, second: Floats) -> Floats:
-    """Ward's criterion, by which a stray scrap joins someone before two speakers join each other."""
-    return np.asarray(distances * first * second / (first + second + 1e-6), np.float32)
-
-
-def beyond_chance(distances: Floats, first: Floats, second: Floats, chance: float) -> Floats:
-    """The distance that is left when the luck of short stretches is taken off."""
-    return np.asarray(distances - chance / (first + 1e-3) - chance / (second + 1e-3), np.float32)
-
-
-def alike(scatter: float, chance: float, widest: float) -> _Gap:
-    """Lets only those groups join that may be one voice."""
-
-    def gap(distances: Floats, first: Floats, second: Floats) -> Floats:
-        near = beyond_chance(distances / scatter, first, second, chance) < widest
-        return np.where(near, join_loss(distances, first, second), np.inf)
-
-    return gap
-
-
-def merge(groups: Floats, gap: _Gap, fewest: int = 1) -> Labels:
-    """Join the nearest two groups until all gaps are infinite, or `fewest` are left. Labels count from 0."""
-    groups, labels, centres = groups.copy(), np.arange(len(groups)), means(groups)
-    seconds, squares = groups[:, 0], np.square(centres).sum(axis=1)
-    table = gap(squares[:, None] + squares - 2 * centres @ centres.T, seconds[:, None], seconds)
-    np.fill_diagonal(table, np.inf)
-    gone = np.zeros(len(groups), bool)
+def merge(groups: Floats, least: float, fewest: int = 1, allowance: _Allowance | None = None) -> Merged:
+    """Join the most similar two groups until no two reach `least`, or `fewest` are left. Labels count from 0."""
+    groups, centres = groups.copy(), means(groups)
+    labels = np.arange(len(groups))
+    table = centres @ centres.T
+    if allowance:
+        table += np.array([allowance.of(group) for group in range(len(groups))])
+    np.fill_diagonal(table, -np.inf)
+    last = np.inf
     for _ in range(len(groups) - fewest):
-        kept, joined = sorted(divmod(int(table.argmin()), len(table)))
-        if table[kept, joined] == np.inf:
+        kept, joined = sorted(divmod(int(table.argmax()), len(table)))
+        if table[kept, joined] < least:
             break
+        last = float(table[kept, joined])
+        labels[labels == joined] = kept
         groups[kept] += groups[joined]
-        centres[kept] = centre = means(groups[kept, None])[0]
-        squares[kept], gone[joined], labels[labels == joined] = centre @ centre, True, kept
-        gaps = gap(squares + squares[kept] - 2 * (centres @ centre), seconds[kept], seconds)
-        table[kept] = table[:, kept] = np.where(gone, np.inf, gaps)
-        table[joined] = table[:, joined] = table[kept, kept] = np.inf
-    return _compact(labels)
+        centres[kept] = means(groups[kept, None])[0]
+        similarities = centres @ centres[kept]
+        if allowance:
+            allowance.join(kept, joined)
+            similarities += allowance.of(kept)
+        table[kept] = table[:, kept] = np.where(table[kept] > -np.inf, similarities, -np.inf)
+        table[joined] = table[:, joined] = -np.inf
+    return Merged(compact(labels), last, float(table.max(initial=-np.inf)))
 
 
-def _compact(labels: Labels) -> Labels:
+def compact(labels: Labels) -> Labels:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def fits(prints: Floats, speakers: Floats, scatter: float) -> Floats:
-    """How well each row suits each speaker: a Gaussian log likelihood, but for a constant and a factor."""
-    centres = means(speakers)
-    return np.asarray((prints[:, 1:] @ centres.T - prints[:, :1] * np.square(centres).sum(axis=1) / 2) / scatter)
+def fits(prints: Floats, speakers: Floats, calibration: Calibration) -> Floats:
+    """How well each row suits each speaker, in nats."""
+    seconds = prints[:, :1]
+    return np.asarray(calibration.sharpness * seconds * (unit(prints[:, 1:]) @ unit(speakers[:, 1:]).T), np.float32)
 
 
-def cluster(prints: Floats, costs: Floats, count: int | None = None, smoothing: float = 1) -> Labels:
-    """A speaker for each row. `costs[i]`, in the unit of `fits`, is how unlikely a change is before row i.
+def refitted(prints: Floats, costs: Floats, labels: Labels, calibration: Calibration, fewest: int) -> Clustering:
+    """Each row with the speaker that suits it, unless that leaves fewer than `fewest`."""
+    path, margins = best_path(fits(prints, totals(prints, labels), calibration), costs)
+    if len(np.unique(path)) < min(fewest, labels.max() + 1):
+        return Clustering(labels, np.where(path == labels, margins, 0))
+    return Clustering(compact(path), margins)
 
-    `smoothing` is the factor by which voiceprints that overlap in time hide their scatter.
-    """
+
+def local_voices(prints: Floats, costs: Floats, calibration: Calibration, fewest: int = 1) -> Labels:
+    """The voices of one window. Too many do no harm, since they may be joined later."""
     labels = phrases(prints[:, 0], costs)
-    if not len(estimates := scatters(prints, labels)):
-        return np.zeros_like(labels)
-    return group(prints, costs, labels, smoothing * float(np.median(estimates)) + 1e-9, count or 1, count)
+    for _ in range(2):  # a phrase that straddles a change looks like both voices until it is sorted out
+        groups = comparable(totals(prints, labels), calibration.noise)
+        labels = merge(groups, calibration.local, fewest).labels[labels]
+        labels = refitted(prints, costs, labels, calibration, fewest).labels
+    return labels
 
 
-def group(prints: Floats, costs: Floats, labels: Labels, scatter: float, fewest: int, most: int | None) -> Labels:
-    """Speakers from `labels`, which number stretches of one voice each: many small groups first, then fewer."""
-    seconds = min(float(prints[:, 0].sum()), _LONG)
+def join_voices(
+    voices: Floats, windows: Labels, calibration: Calibration, fewest: int = 1, most: int | None = None
+) -> Merged:
+    """Which speaker each voice is. They are `comparable` rows, and `windows` numbers the window of each."""
+    labels, windows = np.arange(len(voices)), compact(windows)
 
-    def regrouped(gap: _Gap, left: int) -> Labels:
-        """Groups joined, and then each row with the group that suits it, unless that leaves too few."""
-        joined = merge(totals(prints, labels), gap, left)[labels]
-        if joined.max() in (0, labels.max()):
-            return joined
-        path = _compact(best_path(fits(prints, totals(prints, joined), scatter), costs))
-        return path if path.max() + 1 >= min(fewest, joined.max() + 1) else joined
+    def merged(least: float, left: int) -> Merged:
+        presence = np.zeros((labels.max() + 1, windows.max() + 1), np.float32)
+        np.add.at(presence, (labels, windows), voices[:, 0])
+        found = merge(totals(voices, labels), least, left, _Allowance(presence, calibration))
+        return found._replace(labels=found.labels[labels])
 
-    while len(groups := totals(prints, labels)) > _AT_ONCE:
+    while len(groups := totals(voices, labels)) > _AT_ONCE:
         firsts = range(0, len(groups), _AT_ONCE)
-        parts = [first + merge(groups[first : first + _AT_ONCE], join_loss, _AT_ONCE // 4) for first in firsts]
-        labels = _compact(np.concatenate(parts))[labels]
-    labels = regrouped(join_loss, max(12, int(seconds**0.5), 2 * fewest))
-    chance = CHANCE * max(1.0, seconds / 120) ** _GROWTH
-    same = float(np.interp(seconds, (300, 900), (SAME, _SAME_AT_LENGTH)))
-    for share in (0.4, 1, 1):  # strictly at first: groups that straddle a turn look alike until they are sorted out
-        labels = regrouped(alike(scatter, share * chance, share * same), fewest)
-    return labels if most is None else regrouped(join_loss, most)
+        parts = [first + merge(groups[first : first + _AT_ONCE], -np.inf, _AT_ONCE // 3).labels for first in firsts]
+        labels = compact(np.concatenate(parts))[labels]
+    # With no allowance at first, or scraps would join each other before they found their speakers.
+    labels = merge(groups, calibration.same, 2 * fewest).labels[labels]
+    found = merged(calibration.same, fewest)
+    labels = found.labels
+    return found if most is None else merged(-np.inf, most)
+
+
+def cluster(
+    prints: Floats, costs: Floats, windows: Labels, calibration: Calibration, count: int | None = None
+) -> Clustering:
+    """A speaker for each row. `costs[i]` is how unlikely a change is before row i, and `windows[i]` its window."""
+    fewest = count or 1
+    order = np.argsort(windows, kind="stable")
+    parts = np.split(order, np.flatnonzero(np.diff(windows[order])) + 1)
+    local = np.zeros(len(prints), np.intp)
+    found_so_far = 0
+    for rows in parts:
+        local[rows] = found_so_far + local_voices(
+            prints[rows], costs[rows], calibration, math.ceil(fewest / len(parts))
+        )
+        found_so_far = int(local[rows].max()) + 1
+    voices = comparable(totals(prints, local), calibration.noise)
+    merged = join_voices(voices, windows[np.unique(local, return_index=True)[1]], calibration, fewest, count)
+    found = refitted(prints, costs, merged.labels[local], calibration, fewest)
+    found = refitted(prints, costs, found.labels, calibration, fewest)
+    if count is not None:
+        return found
+    too_many, too_few = calibration.same - merged.refused, merged.last - calibration.same
+    if min(too_many, too_few) > _TIE:
+        return found
+    other = int(found.labels.max()) + 1 + (1 if too_few < too_many else -1)
+    return found._replace(other_count=other or None)

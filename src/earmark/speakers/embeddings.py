@@ -1,55 +1,93 @@
-"""Who is speaking, as a vector for each 40 ms. Its mean over any stretch describes the voice there."""
+"""Who is speaking, as a vector for each 80 ms. The direction of their sum over any stretch describes the voice."""
 
-from collections.abc import Callable
-from functools import partial
+from functools import cache
 from os import PathLike
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
+from earmark._base.array_files import map_arrays
 from earmark._base.files import SHIPPED_MODELS
-from earmark.audio.decoding import Samples
-from earmark.audio.spectra import STEP, Floats, Stepper, levelled, mel_bank, power_spectra
+from earmark.audio.decoding import RATE, Samples
+from earmark.audio.spectra import Floats, levelled, mel_bank, power_spectra
 from earmark.audio.tdnn import Network, load_network, sigmoid
-from earmark.errors import OptionError
+from earmark.recognition.parakeet.features import log_mel, normalised
+from earmark.recognition.parakeet.loading import has_parakeet, load_front
+from earmark.recognition.parakeet.pace import hurried
+from earmark.speakers.clusters import Calibration
 
-SHIPPED = SHIPPED_MODELS / "speaker.safetensors"
-WINDOW = 512
-BANDS = 80
-_LEVEL_REACH = 9  # steps that `levelled` and the window look to each side
-MAX_SPEAKERS = 99
-
-
-def speaker_count(speakers: int | str) -> int | None:
-    """The number that was asked for, or None for "auto"."""
-    if speakers == "auto":
-        return None
-    if not (str(speakers).isdecimal() and 1 <= int(speakers) <= MAX_SPEAKERS):
-        raise OptionError(f"--speakers takes auto or a number from 1 to {MAX_SPEAKERS} here, not {speakers!r}")
-    return int(speakers)
+FRAME = 0.08  # seconds
+FRAME_SAMPLES = round(FRAME * RATE)
+HEAD_KIND = "speaker head"
+PARAKEET_HEAD = SHIPPED_MODELS / "speaker-parakeet.safetensors"
+LIGHT_NETWORK = SHIPPED_MODELS / "speaker.safetensors"
+LIGHT_HEAD = SHIPPED_MODELS / "speaker-head.safetensors"
+WINDOW, BANDS = 512, 80  # of the light network's spectra
 
 
-def smoothing_of(model: str | PathLike[str] | None) -> float:
-    """A user's model hears windows that overlap threefold, which hides that much of its scatter."""
-    return 1 if model is None else 3
+class Embedder(Protocol):
+    calibration: Calibration
+
+    def embed(self, samples: Samples) -> Floats:
+        """A row for each whole FRAME of up to 30 s of speech."""
 
 
-def voiceprint_stream(model: str | PathLike[str] | None = None) -> Stepper:
-    """Each row is the seconds of speech in that step, and then the step's vector, weighted by them."""
-    network = load_network(SHIPPED)
-    own: Callable[[Samples], Floats] = partial(voiceprints, network)
-    if model is None:
-        return Stepper(own, network.reach + _LEVEL_REACH, network.width + BANDS)
+class ParakeetEmbedder:
+    """A head on the fifth layer of Parakeet's encoder, which has to know the voice in order to disregard it."""
+
+    calibration = Calibration(noise=0.17, local=0.79, same=0.78, odd=0.2, drift=0.13, sharpness=25)
+
+    def embed(self, samples: Samples) -> Floats:
+        return self.project(parakeet_states(samples))
+
+    def project(self, states: Floats) -> Floats:
+        """One window's. What its voices share, such as the room, shows in its mean state and is taken out."""
+        head = _load_head(PARAKEET_HEAD)
+        centred = states - head["mean"]
+        return np.asarray(centred @ head["matrix"] - centred.mean(axis=0) @ head["context"], np.float32)
+
+
+def parakeet_states(samples: Samples, pace: float = 1) -> Floats:
+    """A row for each FRAME times `pace`."""
+    return load_front()(normalised(hurried(log_mel(samples), pace)))[: len(samples) // FRAME_SAMPLES]
+
+
+@cache
+def _load_head(path: Path) -> dict[str, Floats]:
+    return {name: array.astype(np.float32) for name, array in map_arrays(path, HEAD_KIND)[0].items()}
+
+
+class LightEmbedder:
+    """The small shipped network, for those who have not downloaded Parakeet."""
+
+    calibration = Calibration(noise=0.9, local=0.6, same=0.55, odd=0.3, drift=0, sharpness=10)
+
+    def embed(self, samples: Samples) -> Floats:
+        weights, rows = light_rows(load_network(LIGHT_NETWORK), samples)
+        head = _load_head(LIGHT_HEAD)
+        return np.asarray((rows - weights * head["mean"]) @ head["matrix"], np.float32)
+
+
+def light_rows(network: Network, samples: Samples) -> tuple[Floats, Floats]:
+    """Each frame's share of speech, and weighted by that, the network's output beside the spectrum itself."""
+    whole = samples[: len(samples) // FRAME_SAMPLES * FRAME_SAMPLES]
+    spectra = levelled(power_spectra(whole, WINDOW) @ mel_bank(WINDOW, BANDS))
+    steps = np.hstack([network(spectra), (spectra[::2] + spectra[1::2]) / 2])
+    speech = sigmoid(steps[:, :1])
+    steps[:, 0] = 1
+    steps *= speech
+    frames = (steps[::2] + steps[1::2]) / 2
+    return frames[:, :1], frames[:, 1:]
+
+
+def choose_embedder(model: str | PathLike[str] | None = None) -> Embedder:
+    """`model` is "parakeet", "light" or a WeSpeaker file. Without it, Parakeet serves if it needs no download."""
+    name = str(model or ("parakeet" if has_parakeet() else "light"))
+    if name == "parakeet":
+        return ParakeetEmbedder()
+    if name == "light":
+        return LightEmbedder()
     from earmark.speakers.wespeaker import WeSpeaker
 
-    other = WeSpeaker(Path(model))
-    return Stepper(lambda samples: other.voiceprints(samples, own(samples)[:, 0]), other.reach, 1 + other.width)
-
-
-def voiceprints(network: Network, samples: Samples) -> Floats:
-    """The network's embedding and the spectrum itself, which knows microphones, whitened together."""
-    frames = levelled(power_spectra(samples, WINDOW) @ mel_bank(WINDOW, BANDS))
-    rows = np.concatenate([network(frames), (frames[::2] + frames[1::2]) / 2], axis=1)
-    seconds = sigmoid(rows[:, :1]) * np.float32(STEP)
-    rows[:, 0] = 1
-    return np.asarray(rows @ network.extras["whitening"] * seconds, np.float32)
+    return WeSpeaker(Path(name))

@@ -1,32 +1,28 @@
 """Who is speaking on a stream: the last seconds are clustered again and again with a digest of all before them."""
 
-from collections import deque
+from bisect import bisect
 from os import PathLike
 
 import numpy as np
 
-from earmark.audio.decoding import Samples
-from earmark.audio.spectra import STEP, Floats
-from earmark.speakers.clusters import (
-    CHANCE,
-    SAME,
-    Labels,
-    beyond_chance,
-    group,
-    join_loss,
-    means,
-    merge,
-    phrases,
-    scatters,
-    totals,
-)
-from earmark.speakers.embeddings import MAX_SPEAKERS, smoothing_of, speaker_count, voiceprint_stream
+from earmark.audio.decoding import RATE, Samples
+from earmark.audio.spectra import Floats
+from earmark.audio.vad import STEP, SpeechDetector
+from earmark.speakers.clusters import comparable, join_voices, local_voices, means, merge, totals
+from earmark.speakers.diarizer import MAX_SPEAKERS, speaker_count
+from earmark.speakers.embeddings import FRAME, choose_embedder
+from earmark.speakers.paths import Labels, moment_costs
+from earmark.speakers.voices import as_prints
 
-_CELL = 4  # steps in the smallest stretch that has a speaker
-_OPEN = 64  # cells that may still change speaker, about 10 s
+_CELL = 2 * FRAME  # seconds in the smallest stretch that has a speaker; pauses are left out, so counts are of speech
+_CELL_SAMPLES = round(_CELL * RATE)
+_SPEECH = 0.3  # the probability from which a cell is kept
+_CONTEXT = 75  # cells that are embedded together: 12 s
+_SETTLED = 40  # cells that go into the digest at a time
+_STALE = 2  # new cells that do not yet call for embedding again
 _REMEMBERED = 4000  # settled cells that can be asked about, about 10 minutes
-_DIGEST = 64  # rows that stand for all the settled speech
-_CHANGE = (0.2, 0.4)  # the cost of a change of speaker in a pause, and within speech
+_DIGEST = 96  # rows that stand for all the settled speech
+_DRIFT = 0.15  # how much less similar to a known speaker a cluster may be than voices are within it
 
 
 class SpeakerTracker:
@@ -37,97 +33,100 @@ class SpeakerTracker:
 
     def __init__(self, *, speakers: int | str = "auto", speaker_model: str | PathLike[str] | None = None) -> None:
         self._most = speaker_count(speakers)
-        self._stream, self._smoothing = voiceprint_stream(speaker_model), smoothing_of(speaker_model)
-        nothing = np.zeros((0, self._stream.width), np.float32)
-        self._steps = nothing  # too few for a cell
-        self._cells = nothing  # the open ones
-        self._digest = nothing
-        self._voices = nothing  # each speaker, as last heard
-        self._present = np.zeros(0, np.intp)  # those of them that the last clustering found
-        self._labels = np.zeros(0, np.intp)  # of the remembered cells and then the open ones
-        self._seconds = np.zeros(0, np.float32)  # of speech in those
-        self._scatters: deque[float] = deque(maxlen=1000)
-        self._unjudged = 0.0  # seconds of speech
-        self._forgotten = 0
+        self._embedder = choose_embedder(speaker_model)
+        self._detector = SpeechDetector()
+        self._waiting = np.zeros(0, np.float32)  # too few samples for a cell
+        self._passed = 0  # cells of the stream, with its pauses
+        self._was_speech = False
+        self._context: list[Samples] = []  # the last cells' samples
+        self._starts: list[float] = []  # of the remembered cells and then the open ones
+        self._labels: list[int] = []
+        self._open = 0  # cells that may still change speaker
+        self._unjudged = 0
+        self._digest: list[Floats] = []
+        self._windows = np.zeros(0, np.intp)  # for each of its rows, when it was settled
+        self._speakers: list[Floats] = []  # the voice of each, as last heard
         self._names: dict[int, str] = {}
 
     def feed(self, block: Samples) -> None:
-        self._add(self._stream.feed(block))
+        samples = np.concatenate([self._waiting, np.nan_to_num(block, posinf=0, neginf=0)], dtype=np.float32)
+        whole, self._waiting = np.split(samples, [len(samples) // _CELL_SAMPLES * _CELL_SAMPLES])
+        speech = self._detector.feed(whole).reshape(-1, round(_CELL / STEP)).max(axis=1) > _SPEECH
+        for cell, is_speech in zip(whole.reshape(-1, _CELL_SAMPLES), speech.tolist(), strict=True):
+            if is_speech or self._was_speech:
+                self._add(cell.copy())
+            self._was_speech = is_speech
+            self._passed += 1
 
     def close(self) -> None:
         """The stream has ended: judge its last moments too."""
-        self._add(np.pad(self._stream.close(), ((0, _CELL - 1), (0, 0))))
+        self.feed(np.zeros(_CELL_SAMPLES - 1, np.float32))
+        if self._unjudged:
+            self._judge()
 
     def speaker_at(self, start: float, end: float) -> str | None:
         """Who spoke most between these times, or last before them; None until someone has spoken.
 
         Speakers are named S1, S2... in the order in which they are first returned.
         """
-        if not len(self._digest) and self._seconds.sum() < 0.1:
+        if not self._starts:
             return None
-        if self._unjudged > 2 * STEP:
+        if self._unjudged > _STALE:
             self._judge()
-        first, last = (np.clip(int(t / STEP / _CELL) - self._forgotten, 0, len(self._labels) - 1) for t in (start, end))
-        cells = slice(first, max(first, last) + 1)
-        label = int(np.bincount(self._labels[cells], self._seconds[cells] + 1e-6).argmax())
+        first, stop = (bisect(self._starts, time - _CELL / 2) for time in (start, end))
+        labels = self._labels[first:stop] or [self._labels[max(0, bisect(self._starts, end) - 1)]]
+        label = max(labels, key=labels.count)
         return self._names.setdefault(label, f"S{len(self._names) + 1}")
 
-    def _add(self, rows: Floats) -> None:
-        rows = np.concatenate([self._steps, rows])
-        whole = len(rows) // _CELL * _CELL
-        self._steps = rows[whole:]
-        cells = rows[:whole].reshape(-1, _CELL, rows.shape[1]).sum(axis=1)
-        for first in range(0, len(cells), _OPEN // 2):
-            new = cells[first : first + _OPEN // 2]
-            self._cells = np.concatenate([self._cells, new])
-            self._seconds = np.concatenate([self._seconds, new[:, 0]])
-            self._labels = np.append(self._labels, np.full(len(new), self._labels[-1] if len(self._labels) else 0))
-            self._unjudged += float(new[:, 0].sum())
-            if len(self._cells) > 3 * _OPEN // 2:
-                self._judge()
-                self._settle()
+    def _add(self, cell: Samples) -> None:
+        self._context = [*self._context[1 - _CONTEXT :], cell]
+        self._starts.append(self._passed * _CELL)
+        self._labels.append(self._labels[-1] if self._labels else 0)
+        self._open += 1
+        self._unjudged += 1
+        if self._open == _CONTEXT:
+            self._settle(self._judge())
 
-    def _stretches(self) -> tuple[Floats, Labels]:
-        """The costs of a change before the open cells, and their phrases."""
-        costs = np.interp(self._cells[:, 0], (0, _CELL * STEP / 2), _CHANGE).astype(np.float32)
-        return costs, phrases(self._cells[:, 0], costs)
+    def _judge(self) -> Floats:
+        """Give the open cells their speakers, and return the context's voiceprints."""
+        calibration = self._embedder.calibration
+        frames = as_prints(self._embedder.embed(np.concatenate(self._context)))
+        prints = frames[::2] + frames[1::2]
+        starts = np.array(self._starts[-len(prints) :])
+        local = local_voices(prints, moment_costs(starts, starts + _CELL), calibration)
+        voices = np.vstack([*self._digest, comparable(totals(prints, local), calibration.noise)])
+        windows = np.pad(self._windows, (0, len(voices) - len(self._digest)), constant_values=-1)
+        clusters = join_voices(voices, windows, calibration, most=self._most).labels
+        speakers = self._recognised(totals(voices, clusters))[clusters[len(self._digest) :]]
+        self._labels[-self._open :] = speakers[local[-self._open :]].tolist()
+        self._unjudged = 0
+        return prints
 
-    def _judge(self) -> None:
-        self._unjudged, known = 0.0, len(self._digest)
-        costs, stretches = self._stretches()
-        if not (estimates := [*self._scatters, *scatters(self._cells, stretches)]):
-            return
-        scatter = self._smoothing * float(np.median(estimates)) + 1e-9
-        prints, starts = np.concatenate([self._digest, self._cells]), np.append(np.arange(known), known + stretches)
-        labels = group(prints, np.pad(costs[1:], (known + 1, 0)), starts, scatter, 1, self._most)
-        self._labels[-len(self._cells) :] = self._recognised(totals(prints, labels), scatter)[labels[known:]]
-
-    def _recognised(self, found: Floats, scatter: float) -> Labels:
-        """Which speaker each cluster is: the nearest that no nearer one has taken, or a new one."""
-        distances = np.square(means(found)[:, None] - means(self._voices)).sum(axis=2) / scatter
-        possible = beyond_chance(distances, found[:, :1], self._voices[:, 0], CHANCE) < SAME
-        possible[:, self._present] = True
-        possible |= len(self._voices) >= (self._most or MAX_SPEAKERS)
+    def _recognised(self, clusters: Floats) -> Labels:
+        """Which speaker each cluster is: the most similar that no more similar one has taken, or a new one."""
+        found = means(clusters)
+        similarities = found @ np.reshape(self._speakers, (-1, found.shape[1])).T
+        is_full = len(self._speakers) + len(found) > (self._most or MAX_SPEAKERS)
+        possible = (similarities > self._embedder.calibration.same - _DRIFT) | is_full | (not self._digest)
         speakers = np.full(len(found), -1)
-        for cluster, voice in np.argwhere(possible)[np.argsort(distances[possible])].tolist():
-            if speakers[cluster] < 0 and voice not in speakers:
-                speakers[cluster] = voice
-        new = np.flatnonzero(speakers < 0)
-        speakers[new] = len(self._voices) + np.arange(len(new))
-        self._voices = np.pad(self._voices, ((0, len(new)), (0, 0)))
-        self._voices[speakers], self._present = found, speakers
+        for cluster, speaker in np.argwhere(possible)[np.argsort(-similarities[possible])].tolist():
+            if speakers[cluster] < 0 and speaker not in speakers:
+                speakers[cluster] = speaker
+                self._speakers[speaker] = found[cluster]
+        for cluster in np.flatnonzero(speakers < 0):
+            speakers[cluster] = len(self._speakers)
+            self._speakers.append(found[cluster])
         return speakers
 
-    def _settle(self) -> None:
-        """The oldest open cells go into the digest, a row for each phrase or each speaker's part of one."""
-        stretches, count = self._stretches()[1], len(self._cells) - _OPEN
-        labels = self._labels[-len(self._cells) :][:count]
-        self._scatters += scatters(self._cells[:count], stretches[:count]).tolist()
-        changes = np.diff(stretches[:count], prepend=0) | np.diff(labels, prepend=labels[0])
-        rows = totals(self._cells[:count], np.cumsum(changes != 0))
-        self._digest, self._cells = np.concatenate([self._digest, rows[rows[:, 0] > 0.2]]), self._cells[count:]
+    def _settle(self, prints: Floats) -> None:
+        """The oldest cells of a context that is all open go into the digest, a row for each speaker."""
+        rows = totals(prints[:_SETTLED], np.array(self._labels[-_CONTEXT:][:_SETTLED]))
+        self._digest += list(comparable(rows[rows[:, 0] > 3 * _CELL], self._embedder.calibration.noise))
+        self._windows = np.pad(self._windows, (0, len(self._digest) - len(self._windows)), constant_values=self._passed)
         if len(self._digest) > _DIGEST:
-            self._digest = totals(self._digest, merge(self._digest, join_loss, _DIGEST))
-        surplus = max(0, len(self._labels) - _OPEN - _REMEMBERED)
-        self._labels, self._seconds = self._labels[surplus:], self._seconds[surplus:]
-        self._forgotten += surplus
+            digest = np.array(self._digest)
+            labels = merge(digest, -np.inf, _DIGEST).labels
+            self._digest = list(totals(digest, labels))
+            self._windows = self._windows[np.unique(labels, return_index=True)[1]]
+        self._open -= _SETTLED
+        del self._starts[: -_REMEMBERED - _CONTEXT], self._labels[: -_REMEMBERED - _CONTEXT]

@@ -14,22 +14,24 @@ _COST = 0.7  # of moving by the whole reach, where a full pause and a sentence's
 _MARGIN = 0.3  # a move must gain this much
 
 
-def assign_speakers(transcript: Transcript, turns: Sequence[Span]) -> Transcript:
+def assign_speakers(transcript: Transcript, turns: Sequence[Span], *, snap: bool = True) -> Transcript:
     """Each word with the speaker who overlaps it most, and each change moved to a pause or sentence end beside it.
 
-    Diarisers miss a change by a word or two. A segment in which the speaker changes is cut there.
+    Diarisers miss a change by a word or two; one that has weighed the words itself needs no `snap`.
+    A segment in which the speaker changes is cut there.
     """
     if not transcript.words or not turns:
         return transcript
     if not transcript.timed:
         raise InputError("speaker turns need a transcript with times, and this text has none")
     words = transcript.words
-    if all(turn.end < cast(float, words[0].start) for turn in turns) or all(
-        turn.start > cast(float, words[-1].end) for turn in turns
-    ):
+    are_early = all(turn.end < cast(float, words[0].start) for turn in turns)
+    are_late = all(turn.start > cast(float, words[-1].end) for turn in turns)
+    if are_early or are_late:
         raise InputError("no speaker turn falls within the transcript's times; are both from the same recording?")
     names = speakers_by_overlap(words, turns)
-    _snap(names, words, {segment.first for segment in transcript.segments})
+    if snap:
+        _snap(names, words, {segment.first for segment in transcript.segments})
     words = tuple(word._replace(speaker=name) for word, name in zip(words, names, strict=True))
     segments = tuple(part for segment in transcript.segments for part in _by_speaker(segment, words))
     return replace(transcript, words=words, segments=segments)

@@ -7,11 +7,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from earmark._base.runtime import open_session
 from earmark.audio.decoding import RATE, Samples
-from earmark.audio.spectra import STEP, STEP_SAMPLES, Floats, mel_bank
+from earmark.audio.spectra import Floats, mel_bank
 from earmark.errors import ModelError
+from earmark.speakers.clusters import Calibration
+from earmark.speakers.embeddings import FRAME_SAMPLES
 
-_STRIDE = 12  # steps that share one window's embedding
-_CONTEXT = 12  # steps to each side of them, so that a window is 1.44 s
+_STRIDE = 6  # frames that share one window's embedding
+_CONTEXT = 6  # frames to each side of them
+_WINDOW = (_STRIDE + 2 * _CONTEXT) * FRAME_SAMPLES  # 1.44 s
 
 
 def filter_banks(samples: Samples, bands: int) -> Floats:
@@ -25,7 +28,7 @@ def filter_banks(samples: Samples, bands: int) -> Floats:
 
 
 class WeSpeaker:
-    reach = _CONTEXT + _STRIDE
+    calibration = Calibration(noise=0.6, local=0.65, same=0.5, odd=0.15, drift=0, sharpness=20)
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -34,7 +37,7 @@ class WeSpeaker:
             self._session = open_session(path.read_bytes())  # as bytes, so that it cannot name other files
             [entry] = self._session.get_inputs()
             self._input, self._bands = entry.name, entry.shape[-1] if isinstance(entry.shape[-1], int) else 80
-            [self.width] = self._embed(np.zeros(RATE, np.float32)).shape
+            [self._width] = self._embed(np.zeros(RATE, np.float32)).shape
         except Exception as error:  # ONNX Runtime's errors share no other base
             raise ModelError(
                 f"{path} is not a WeSpeaker-style ONNX model, from filter banks (batch, frames, bands) to (batch, size)"
@@ -45,12 +48,9 @@ class WeSpeaker:
         vector = self._session.run(None, {self._input: (banks - banks.mean(axis=0))[None]})[-1][0]
         return np.asarray(np.nan_to_num(vector / (np.linalg.norm(vector) + 1e-9)), np.float32)
 
-    def voiceprints(self, samples: Samples, seconds: Floats) -> Floats:
-        """Rows like the shipped model's, from its `seconds` of speech in each step. The outer ones stay empty."""
-        rows = np.zeros((len(seconds), 1 + self.width), np.float32)
-        for first in range(self.reach, len(seconds) - self.reach, _STRIDE):
-            steps = slice(first, first + _STRIDE)
-            if seconds[steps].sum() > STEP:
-                window = samples[(first - _CONTEXT) * STEP_SAMPLES : (steps.stop + _CONTEXT) * STEP_SAMPLES]
-                rows[steps] = seconds[steps, None] * np.concatenate([[1], self._embed(window)])
-        return rows
+    def embed(self, samples: Samples) -> Floats:
+        vectors = np.zeros((len(samples) // FRAME_SAMPLES, self._width), np.float32)
+        for first in range(0, len(vectors), _STRIDE):
+            start = max(0, min((first - _CONTEXT) * FRAME_SAMPLES, len(samples) - _WINDOW))
+            vectors[first : first + _STRIDE] = self._embed(samples[start : start + _WINDOW])
+        return vectors

@@ -1,5 +1,7 @@
 """The recorded voices that the speaker and music models learn from, and the rooms and lines that they go through."""
 
+import json
+import lzma
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,23 +10,42 @@ import numpy as np
 
 from earmark.audio.decoding import RATE, Samples, open_recording
 from earmark.audio.spectra import SILENCE, Floats
-from earmark.training.corpora import read_rows
+from earmark.audio.vad import SpeechDetector, speech_spans
 
 CORPORA = ("librispeech-en", "commonvoice-zh", "amazon-queen-en")
 MOST_SECONDS = 480  # of one voice
+_SPEAKER_CORPORA = {"commonvoice-voices": 150, "commonvoice-zh": 60, "librispeech-en": 150, "amazon-queen-en": 150}  # s
 
 
 def recordings(data: Path, corpus: str, split: str) -> Iterator[dict[str, Any]]:
     """A speech corpus's records, `audio` being a full path."""
     folder = data / "speech" / corpus
-    return (record | {"audio": folder / record["audio"]} for record in read_rows(folder / f"{split}.jsonl.xz"))
+    with lzma.open(folder / f"{split}.jsonl.xz") as lines:
+        for record in map(json.loads, lines):
+            yield record | {"audio": folder / record["audio"]}
+
+
+def _sounds(data: Path, corpus: str, split: str, seconds: float) -> Iterator[Samples]:
+    """The start of one recording of each speaker."""
+    by_speaker = {record.get("speaker", record["id"]): record for record in recordings(data, corpus, split)}
+    return (open_recording(record["audio"]).samples(0, seconds) for record in by_speaker.values())
 
 
 def training_voices(data: Path) -> Iterator[Samples]:
-    """The sound of each training speaker."""
+    """The sound of each speaker that the music network learns from."""
     for corpus in CORPORA:
-        for record in {record["speaker"]: record for record in recordings(data, corpus, "train")}.values():
-            yield open_recording(record["audio"]).samples(0, MOST_SECONDS)
+        yield from _sounds(data, corpus, "train", MOST_SECONDS)
+
+
+def speaker_voices(data: Path, split: str = "train") -> list[Samples]:
+    """The speech of each speaker that the speaker models learn from, without its pauses and at one level."""
+    voices = []
+    for corpus, seconds in _SPEAKER_CORPORA.items():
+        for sound in _sounds(data, corpus, split, seconds):
+            if spans := speech_spans(SpeechDetector().feed(sound), min_pause=0.3):
+                speech = np.concatenate([sound[int(span.start * RATE) : int(span.end * RATE)] for span in spans])
+                voices.append(0.05 * speech / speech.std())
+    return voices
 
 
 def voiced_frames(power: Floats) -> Floats:
