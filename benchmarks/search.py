@@ -1,20 +1,22 @@
 """How fast an archive is indexed and searched: python benchmarks/search.py DATA FOLDER [HOURS]
 
-Fifty hours of real text are timed, and indexed by the command. To save half an hour, the rest of the archive is links
-to those files, and its index is copies of their rows. FOLDER keeps both (1.5 GB), so a second run only searches.
+Fifty hours of real text are timed, and indexed by the command. To save twenty minutes, the rest of the archive is links
+to those files, and its index is copies of their rows. FOLDER keeps both (2 GB), so a second run only searches.
 """
 
 import json
 import os
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from common import COMMAND, print_table, process_cost, read_corpus
+from common import COMMAND, cpu_seconds, print_table, process_cost, read_corpus
 
 from earmark.languages.tokens import split_words
+from earmark.search import search
 from earmark.search.files import digest_of, list_folder
 from earmark.search.index import ROW_BITS
 from earmark.transcript import Transcript
@@ -29,7 +31,7 @@ QUERIES = [
     ['"to be or not to be"'],
     ["people think things work"],
     ["the"],
-    ["security", "--speaker", "Ana"],
+    ["security", "Ana"],
     ["xylophone"],
 ]
 
@@ -75,8 +77,11 @@ def main():
     hours = int(sys.argv[3]) if sys.argv[3:] else 10_000
     archive, index = folder / "archive", folder / "index.sqlite"
 
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+
     def cost(query, *options):
-        return process_cost([*COMMAND, "search", query, archive, "--index", index, *options])
+        return process_cost([*COMMAND, "search", query, archive, "--index", index, *options], stderr=subprocess.DEVNULL)
 
     if not index.exists():
         archive.mkdir(parents=True)
@@ -88,10 +93,14 @@ def main():
         print_table(["hours indexed", "CPU s", "peak MB"], rows)
         multiply(archive, index, hours // REAL_HOURS)
     print(f"{len(list_folder(archive)):,} hours; the index has {index.stat().st_size / 1e9:.2f} GB\n")
-    costs = ((query, min((cost(*query) for _ in range(3)), key=lambda each: each.cpu)) for query in QUERIES)
-    print_table(
-        ["query", "CPU s, whole command"], ((f"`{' '.join(query)}`", f"{each.cpu:.2f}") for query, each in costs)
-    )
+
+    def row(query, speaker=None):
+        options = ["--speaker", speaker] if speaker else []
+        command = min(cost(query, *options).cpu for _ in range(3))
+        function, _ = cpu_seconds(lambda: search(query, archive, speaker=speaker, index=index), repeats=2)
+        return f"`{' '.join([query, *options])}`", f"{function:.2f}", f"{command:.2f}"
+
+    print_table(["query", "from Python", "whole command"], (row(*query) for query in QUERIES))
 
 
 if __name__ == "__main__":

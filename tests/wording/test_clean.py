@@ -43,6 +43,8 @@ def test_stumbles_go_with_their_commas(shown, language, said, clean):
         ("en", "The reason for that is that it failed."),
         ("en", "Log in in the morning, to look for, for example, mail."),
         ("en", "Thank you, thank you all. It went on and on and on again."),
+        ("en", "Those who know, know it. With one like this, this could fail."),
+        ("pt", "A casa não nos pertence, pertence a ele. Para todos nós, nós vamos."),
         ("en", "If we can, we can go."),
         ("en", 'She said "um" at the ER, to Mr. Um, who may err.'),
         ("en", "Both pre- and post-war, a so-so t-test to re-read in Bora Bora."),

@@ -49,7 +49,7 @@ def search(
 class _Shelf(NamedTuple):
     """Files that share an index."""
 
-    index: Path | None  # None for one in memory
+    place: Path | None  # of the index; None for one in memory
     folder: Path  # which the listing's paths start from
     listing: Listing
     cached: bool = False  # the index is ours alone, so a damaged one may be made afresh
@@ -77,20 +77,20 @@ def index_path(folder: Place) -> Path:
 
 def _found(shelf: _Shelf, query: str, speaker: str | None, limit: int) -> list[Candidate]:
     try:
-        with Index(shelf.index) as index:
+        with Index(shelf.place) as index:
             _bring_up_to_date(index, shelf)
             with index.reading():
                 return list(candidates(index, shelf.folder, query, speaker, limit))
     except sqlite3.DatabaseError as error:
         damaged = getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED
-        if not (damaged and shelf.cached and shelf.index):
-            raise ModelError(f"cannot use the index {shelf.index}: {error}") from error
-    shelf.index.unlink()
+        if not (damaged and shelf.cached and shelf.place):
+            raise ModelError(f"cannot use the index {shelf.place}: {error}") from error
+    shelf.place.unlink()
     return _found(shelf._replace(cached=False), query, speaker, limit)
 
 
 def _bring_up_to_date(index: Index, shelf: _Shelf) -> None:
-    name = shelf.index.name if shelf.index else "/"  # an index may lie in the folder that it indexes
+    name = shelf.place.name if shelf.place else "/"  # an index may lie in the folder that it indexes
     listing = [file for file in shelf.listing if not (file[0].endswith(name) and _is_index(file[0], shelf))]
     digest = digest_of(listing)
     if not index.is_current(digest):
@@ -101,4 +101,4 @@ def _bring_up_to_date(index: Index, shelf: _Shelf) -> None:
 
 
 def _is_index(path: str, shelf: _Shelf) -> bool:
-    return shelf.index is not None and (shelf.folder / path).samefile(shelf.index)
+    return shelf.place is not None and (shelf.folder / path).samefile(shelf.place)

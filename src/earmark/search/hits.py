@@ -85,12 +85,12 @@ def _quoted(text: str) -> str:
 
 def _best(index: Index, folder: Path, query: Query, filters: str, limit: int) -> list[Candidate]:
     found: dict[int, list[_Window]] = {}
-    for tier, expression in enumerate(query.expressions()):
+    for expression in query.expressions():
         for rowid, passage in index.matching(expression + filters, max(RANKED, 2 * limit)):
             if rowid not in found:
                 found[rowid] = list(_windows(index, rowid, passage, query))
-        if not tier and sum(map(len, found.values())) >= _SPARE * limit:
-            break  # nothing outranks the query as it stands
+        if sum(map(len, found.values())) >= _SPARE * limit:
+            break  # what only a later expression finds ranks lower
     ranked = sorted((window for own in found.values() for window in own), key=lambda window: -window.score)
     return [_candidate(window, index.source_of(window.rowid), folder, query) for window in ranked[: _SPARE * limit]]
 

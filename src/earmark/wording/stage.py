@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from earmark.languages import language_for, language_of
-from earmark.settings.wording import WordingSettings
 from earmark.transcript import Mark, Transcript, Word
 from earmark.wording.clean import clean_read
 from earmark.wording.draft import tokens_of, worded
@@ -14,13 +14,16 @@ from earmark.wording.glossary import Glossary
 from earmark.wording.respelling import Changes, Respeller, respeller_for
 from earmark.wording.typography import set_signs
 
+if TYPE_CHECKING:
+    from earmark.settings.wording import WordingSettings
+
 log = logging.getLogger(__name__)
 
 _RAW_SENTENCE = 50  # words: with fewer stops than this allows, nobody has punctuated a text
 _RAW_FILLERS = 200  # words: with more fillers than one in these, nobody has tidied it
 
 
-def apply_wording(transcript: Transcript, settings: WordingSettings, *, clean_by_default: bool) -> Transcript:
+def apply_wording(transcript: Transcript, settings: "WordingSettings", *, clean_by_default: bool) -> Transcript:
     """As the settings ask. Where they ask for nothing, a transcript that has its wording already keeps it."""
     has_wording = any(word.shown is not None for word in transcript.words)
     if settings.wording is None and settings.glossary is None and (has_wording or not clean_by_default):

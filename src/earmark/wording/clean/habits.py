@@ -15,12 +15,14 @@ class Habits(NamedTuple):
     meant_twice: Words = Words()
     emphatic: Words = Words()  # meant twice, unless a clause follows
     objects: Words = Words()  # may end one clause and open the next
+    before_objects: Words = Words()  # besides content words and prepositions
     pointers: Words = Words()  # those of them that may also stand before a noun
     particles: Words = Words()  # may end a verb and open a phrase
     phrasal: Words = Words()  # before a particle, these show that it is meant
     set_phrases: Words = Words()  # after a doubled preposition, these show that it is meant: "for, for example"
     relatives: Words = Words()  # open a clause that may end in a preposition or an auxiliary
     subordinators: Words = Words()  # open a clause that the next may echo: "if we can, we can"
+    negations: Words = Words()  # what is denied and then said again is no stutter
     naming: Words = Words()  # after one of these, a letter is a name: "plan b"
     unfinished: Words = Words()  # after one of these, a number goes on across a filler
     prefixes: Words = Words()  # say something even when their word is cut off
@@ -41,6 +43,8 @@ HABITS = {
         ),
         emphatic=words("so well more quite same all down up"),
         objects=words("it you this these those there them me him us one"),
+        before_objects=words("like get got all"),
+        negations=words("not never no don't doesn't didn't isn't aren't can't won't"),
         pointers=words("this these those"),
         particles=words("in on over by to"),
         phrasal=words(
@@ -67,6 +71,8 @@ HABITS = {
             agora pois tá né se como para vamos vai mesmo é foi são era"""
         ),
         objects=words("isso isto aquilo ele ela eles elas você vocês nós este esta esse essa"),
+        before_objects=words("todos todas tudo como"),
+        negations=words("não nunca nem"),
         subordinators=words("se quando que quem onde como porque"),
         naming=words("plano letra vitamina tipo classe série grupo opção alínea anexo"),
         set_phrases=words("alguma certa facto fato"),

@@ -13,6 +13,7 @@ from earmark.wording.ordinary import is_ordinary
 
 _LONGEST_REPEAT = 4  # words
 _CLAUSE = 6  # words to look back for the one that opened it
+_ECHO = 4  # likewise, before a noun or a verb
 _DASHES = (" -", " --", " —", *BREAKS)
 _WITHIN_STUTTER = ("", ",", "...", "…", *_DASHES)
 
@@ -84,7 +85,7 @@ class _Judge:
             return bool(following) and self._is_stuttered_content(at, parted)
         after_content = bool(before) and before not in language.function_words
         if key in habits.objects:  # "if you drop it, it breaks"
-            may_be_object = after_content or before in language.prepositions
+            may_be_object = after_content or before in language.prepositions or before in habits.before_objects
             return not may_be_object or (key in habits.pointers and not parted)
         if key in language.prepositions:  # "log in in the morning", "what we rely on, on the whole"
             is_particle = key in habits.particles and before in habits.phrasal
@@ -93,9 +94,8 @@ class _Judge:
         if key in language.auxiliaries:  # "what it is is", "the question is, is it"; "Tenho, tenho sim" answers
             asks = after_content and parted and (following in habits.subjects or following == "that")
             answers = language.noun_first and parted and not before
-            ends_clause = self._follows_any(at, habits.relatives, _CLAUSE) or self._follows_any(
-                at, habits.subordinators, 2
-            )
+            echoing = habits.subordinators | habits.negations  # "não tem, tem sim"
+            ends_clause = self._follows_any(at, habits.relatives, _CLAUSE) or self._follows_any(at, echoing, 2)
             return not (asks or answers or ends_clause)
         if key in habits.emphatic:  # "so, so good", but "so, so we left"
             opens_clause = following in habits.subjects or following in language.determiners
@@ -108,6 +108,9 @@ class _Judge:
 
         key, code = self.tokens[at].key, self.language.code
         if len(key) < 3 or not is_ordinary(key, code) or is_numeral(key, code):
+            return False
+        echoing = self.habits.negations | self.habits.subordinators  # "those who know, know"
+        if parted and (self.tokens[at].mark != "," or self._follows_any(at, echoing, _ECHO)):
             return False
         left = [token.key for token in self.tokens[max(at - 2, 0) : at]]
         right = [token.key for token in self.tokens[at + 1 : at + 4]]
@@ -130,7 +133,7 @@ class _Judge:
         if last in language.determiners or last in joins:
             return True
         may_be_object = first in habits.objects | {"that"} and bool(before) and before not in language.conjunctions
-        if may_be_object or self._follows_any(at, habits.subordinators, 1):
+        if may_be_object or self._follows_any(at, habits.subordinators | habits.negations, 1):
             return False
         return first in habits.subjects or last in language.function_words
 

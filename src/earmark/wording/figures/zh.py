@@ -30,7 +30,7 @@ def mandarin_figures(tokens: Tokens) -> list[Token]:
     text, owners = _running_text(tokens)
     result: list[Token] = []
     done = 0
-    for found in _FIGURE.finditer(text):
+    for found in re.finditer(_FIGURE, text):
         written = _WRITERS[found.lastgroup or ""](found[0], text[found.end() : found.end() + 4])
         if written is None:
             continue
@@ -167,5 +167,5 @@ _PATTERNS: dict[str, tuple[str, Callable[[str, str], str | None]]] = {  # each w
     "time": (f"{_TIME_OF_DAY}|{_CLOCK_TIME}", _parts),
     "quantity": (f"{_NOT_AFTER}(?![百千万亿]){_AMOUNT}(?:万亿|万|亿)?{_NOT_BEFORE}(?!点)", _quantity),
 }
-_FIGURE = re.compile("|".join(f"(?P<{name}>{pattern})" for name, (pattern, _) in _PATTERNS.items()))
+_FIGURE = "|".join(f"(?P<{name}>{pattern})" for name, (pattern, _) in _PATTERNS.items())  # compiled on first use
 _WRITERS = {name: writer for name, (_, writer) in _PATTERNS.items()}
