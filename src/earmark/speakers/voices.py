@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,10 @@ from earmark._base.meanwhile import each_at_once
 from earmark.audio.decoding import Recording
 from earmark.audio.spectra import Floats
 from earmark.audio.vad import STEP, runs
+from earmark.recognition.parakeet.loading import PARAKEET
+from earmark.recognition.registry import source_of
 from earmark.recognition.windows import Window, pack, steps_of
+from earmark.settings.recognition import AUTO
 from earmark.speakers.clusters import cluster, local_voices
 from earmark.speakers.diarizer import DOUBT, Diarization
 from earmark.speakers.embeddings import FRAME, Embedder, ParakeetEmbedder
@@ -76,6 +80,11 @@ class VoiceDiarizer:
 def _shared(_: Recording) -> list[Embedded]:
     """An analysis that `share_states` fills."""
     return []
+
+
+def suits_head(model: str | Path) -> bool:
+    """Whether this recogniser's states, if it gives any, are those that the head was trained on."""
+    return model == AUTO or source_of(model) == PARAKEET
 
 
 def share_states(recording: Recording) -> Callable[[Array, Floats], list[float]]:
