@@ -36,6 +36,13 @@ def _own_cache(tmp_path_factory):
     os.environ["EARMARK_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(autouse=True)
+def _light_speaker_model(request, monkeypatch):
+    """Speakers do not depend on whether this machine has downloaded Parakeet, unless the test is for large models."""
+    if not request.node.get_closest_marker("models"):
+        monkeypatch.setattr("earmark.speakers.embeddings.has_parakeet", lambda: False)
+
+
 @pytest.fixture(scope="session")
 def bulletin():
     return open_recording(EXAMPLES / "bulletin.opus")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -19,7 +20,7 @@ from earmark.result import Result
 from earmark.settings import Settings
 from earmark.settings.recognition import RecognitionSettings
 from earmark.speakers.turns import assign_speakers
-from earmark.transcript import Picture, Transcript
+from earmark.transcript import Picture, Span, Transcript
 
 if TYPE_CHECKING:
     from earmark.audio.decoding import Recording
@@ -41,7 +42,7 @@ def load(source: Source, settings: Settings, *, find_speakers: bool = False) -> 
     if media and given.text:
         transcript = _with_recording(_read(given.text, settings), _opened(media, settings), settings)
     elif media:
-        transcript = _recognized(_opened(media, settings), settings)
+        transcript = _recognized(_opened(media, settings), settings, turns or ())
     elif given.text:
         raise OptionError("--text needs a recording as the input; give a transcript its recording with --audio")
     else:
@@ -223,13 +224,14 @@ def _with_language(transcript: Transcript) -> Transcript:
     return replace(transcript, language=language_of(transcript)) if transcript.words else transcript
 
 
-def _recognized(recording: "Recording", settings: Settings) -> Transcript:
+def _recognized(recording: "Recording", settings: Settings, turns: Sequence[Span]) -> Transcript:
     from earmark.audio.jingle_matcher import read_jingles
     from earmark.audio.jingles import find_jingles, speechless
     from earmark.audio.pitch import recording_contours
     from earmark.audio.vad import speech_probabilities
     from earmark.recognition import preload, recognize
     from earmark.speakers.diarization import choose_diarizer
+    from earmark.speakers.voices import share_states, suits_head
 
     sound, recognition = settings.sound, _steered(settings)
     if sound.speakers != "off":
@@ -240,8 +242,11 @@ def _recognized(recording: "Recording", settings: Settings) -> Transcript:
         speech_probabilities(recording)
     jingles = finding.result()
     skip = speechless(recording, jingles, samples)
+    observer = share_states(recording) if suits_head(recognition.model) else None
     with meanwhile(partial(recording_contours, recording)):  # the recording keeps them for the later stages
-        transcript = recognize(recording, language=settings.language, skip=skip, **vars(recognition))
+        transcript = recognize(
+            recording, language=settings.language, skip=skip, turns=turns, on_states=observer, **vars(recognition)
+        )
     if not transcript.words:
         log.warning("%s: no speech found", recording.name)
     return replace(transcript.with_recording(recording), jingles=tuple(jingles))
