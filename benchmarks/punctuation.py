@@ -131,7 +131,7 @@ def speed(data):
     earmark.punctuate(earmark.from_text("load the model"))
     for corpus in ("en-ted-nc", "pt-br-rodaviva-nc", "zh-bedtimenews-nolicence"):
         documents = read_corpus(data / "text" / corpus / "test.jsonl.xz")
-        words = [word for document in documents[:6] for word in reference_of(document)][:5000]
+        words = [word for document in documents[:6] for word in reference_of(document)][:2000]
         given = bare(words, corpus[:2], timed=False)
         text = ("" if corpus.startswith("zh") else " ").join(word.text for word in given.words)
         ours = cpu_seconds(lambda given=given: earmark.punctuate(given), 2)[0]

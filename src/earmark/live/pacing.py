@@ -1,6 +1,7 @@
 """Choosing a recogniser that keeps up with a stream on this machine, and saying so when it falls behind."""
 
 import logging
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
@@ -11,7 +12,7 @@ from earmark._base.hub import DownloadError
 from earmark.audio.decoding import RATE
 from earmark.audio.vad import STEP
 from earmark.recognition.choice import best_for, load_recognizer
-from earmark.recognition.recognizer import Clip, Hints, Recognizer
+from earmark.recognition.recognizer import Clip, Hints, Recognizer, check_language
 from earmark.recognition.registry import is_at_hand, load_model
 from earmark.settings.recognition import AUTO
 
@@ -37,17 +38,17 @@ class Pacing:
         self._name = model
         self._lag = 0.0  # below zero while sound comes faster than it plays, as from a file
         self._late_blocks = 0
-        self._rested = -float("inf")  # since when it has been waiting for sound
-        self.recognizer = self.choose(language)
+        self._rested = -math.inf  # since when it has been waiting for sound
+        self.recognizer: Recognizer
+        self.choose(language)
 
-    def choose(self, language: str | None) -> Recognizer:
+    def choose(self, language: str | None) -> None:
         """Take the best for the language that a trial shows to be quick enough."""
         if self._model != AUTO:
             self.recognizer = load_recognizer(self._model, language)
         elif (ladder := _LADDERS[best_for(language)]) is not self._ladder:
             self._ladder = ladder
             self.recognizer = self._by_trial(language)
-        return self.recognizer
 
     def _by_trial(self, language: str | None) -> Recognizer:
         self._name = next(name for name, cost in self._ladder.items() if cost == 1)
@@ -55,6 +56,7 @@ class Pacing:
             usual = load_model(self._name)
         except DownloadError:
             return load_recognizer(AUTO, language)  # whatever is on the disk, with a notice
+        check_language(usual.languages, language)
         seconds = _pass_seconds(usual, language)
         # A model that costs more than the usual one is a large download, and is taken only if it is there.
         names = [name for name, cost in self._ladder.items() if cost <= 1 or is_at_hand(name)]

@@ -108,12 +108,11 @@ class Marker:
         for index in passage.inner:
             word = words[index]
             free = self.policy is not Policy.KEEP or passage.bare[index]
-            if free or self.shouted:
-                opens = before is None or before.ends_sentence
-                if self.shouted or word.text == word.text.lower() or (index in stale and not opens):
-                    word = word._replace(
-                        text=with_case(word.text.lower(), cases[index], opens, language, self.model.spelling)
-                    )
+            opens = before is None or before.ends_sentence
+            lower = word.text.lower()
+            uncased = word.text == lower or (index in stale and not opens)
+            if self.shouted or (free and uncased):
+                word = word._replace(text=with_case(lower, cases[index], opens, language, self.model.spelling))
             if free:
                 listed = scores.listed is not None and scores.listed[index]
                 word = self._marked(word, kinds[index], language, listed)._replace(boundary=boundaries[index])

@@ -72,7 +72,8 @@ class PunctuationStream:
     def _overdue(self, known: int) -> int:
         """How many of so many unsettled words have waited long enough."""
         if by_recognizer(self._marks_by):
-            return max(0, known - max(self._lookahead - HEARD_AHEAD, min(self._lookahead, 1)))
+            held = max(self._lookahead - HEARD_AHEAD, 1) if self._lookahead else 0
+            return max(0, known - held)
         if known <= self._lookahead:
             return 0
         # One more goes along, with a word less to go on, which halves the passes of the model.

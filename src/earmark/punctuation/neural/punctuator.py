@@ -67,7 +67,7 @@ def load_neural(folder: Path | None = None) -> NeuralPunctuator:
     folder = folder or SHIPPED_MODELS / "neural"
     with reading_model(folder, "neural") as (settings, arrays):
         encoder, heads = load_encoder(folder), heads_in(arrays)
-        if encoder.hears and not settings.get("heads_fit_encoder"):  # an older folder
+        if encoder.hears and not settings.get("heads_fit_encoder"):  # they were fitted on text alone
             heads = borrowed(heads)
         return NeuralPunctuator(encoder, heads, settings["biases"])
 

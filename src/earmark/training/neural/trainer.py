@@ -51,11 +51,11 @@ def train_neural(
         _train_encoder(plan, minutes, work)
     trained = work if plan.text or not plan.start else plan.start
     encoder = load_encoder(trained)
-    if earlier and earlier.encoder.hears == encoder.hears:
-        heads = dict(earlier.heads)
+    if earlier and earlier.encoder.hears:
+        heads = dict(earlier.heads) if encoder.hears else text_heads()
     else:
-        heads = dict(earlier.heads) if earlier and not earlier.encoder.hears else text_heads()
-        heads = borrowed(heads) if encoder.hears else heads
+        for_text = dict(earlier.heads) if earlier else text_heads()
+        heads = borrowed(for_text) if encoder.hears else for_text
     if plan.speech:
         heads |= fit_heads(encoder, plan.speech, work)
     model = NeuralPunctuator(encoder, heads, earlier.biases if earlier and not plan.text else {})
