@@ -214,7 +214,7 @@ def conversions(data, split):
     from ttconv.srt import reader as srt_reader
 
     talk = long_talk(data, "en-whitehouse", split)
-    text = make_subtitles(talk, SubtitleSettings(), "scc").render("srt").partition("\n1501\n")[0]
+    text = make_subtitles(talk, SubtitleSettings(offset=5), "scc").render("srt").partition("\n1501\n")[0]
     peers = {
         "vtt": lambda: pysubs2.SSAFile.from_string(text).to_string("vtt"),
         "ass": lambda: pysubs2.SSAFile.from_string(text).to_string("ass"),

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from earmark.formats.captions.display import place_in, setting_of, sheet_of
@@ -69,8 +69,7 @@ def style_of_file(language: str | None, settings: LimitSettings, picture: Pictur
 def find_faults(cues: Sequence[Cue], style: Style) -> list[Fault]:
     faults = []
     for lane in lanes(cues):
-        for at, following in pairwise([*lane, None]):
-            assert at is not None
+        for at, following in zip_longest(lane, lane[1:]):
             cue = cues[at]
             texts = [join_words(line) for line in cue.lines]
             next_start = None if following is None else cues[following].start

@@ -18,9 +18,9 @@ from earmark.languages import language_of
 from earmark.settings.subtitles import DeliverySettings, SubtitleSettings
 from earmark.subtitles import sdh
 from earmark.subtitles.checker import Fault, find_faults, is_paired, is_sign, style_of_file
+from earmark.subtitles.junctions import retime
 from earmark.subtitles.pace import Pacer
 from earmark.subtitles.repair import Change, changes, kept_cues, repair
-from earmark.subtitles.retiming import retime
 from earmark.subtitles.styles import Style
 from earmark.subtitles.suspects import trusted
 from earmark.subtitles.timing import Clock
@@ -31,7 +31,9 @@ log = logging.getLogger(__name__)
 LATEST = 2.0  # seconds after its first word by which a cue should be on screen
 _ROWS = {"stl": stl.TELETEXT_WIDTH, "scc": scc.COLUMNS}  # characters
 # A recogniser's segments are not finished subtitles: many are oversized, or stop anywhere, or are single words.
-_MOST_OVERSIZED, _FEWEST_CLOSED, _SHORTEST_USUAL = 1 / 3, 0.4, 0.7
+_MOST_OVERSIZED = 1 / 3  # of the cues
+_FEWEST_CLOSED = 0.4  # of the cues, by a mark
+_SHORTEST_USUAL = 0.7  # seconds
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,7 @@ def make_subtitles(transcript: Transcript, settings: SubtitleSettings, format: s
     if not settings.fix:
         words, left_out = trusted(words, style, transcript.doubts)
     elif words and not _is_from_cues(words):
-        raise InputError(
-            "only a subtitle file whose cues do not roll can be mended; leave out --fix to cut subtitles from this"
-        )
+        raise InputError("only a subtitle file can be mended, not a transcript or rolling captions; leave out --fix")
     changed: list[Change] = []
     late: dict[Word, float] = {}
     given = kept_cues(words) if _is_from_cues(words) else []

@@ -148,25 +148,24 @@ def _undashed(cue: Cue) -> Cue:
 
 def _passages(lines: Lines, style: Style) -> list[Lines]:
     """Runs of lines that are one text. Another speaker, a sound and a line of a song each start their own."""
-    turns = [
-        line[first:stop]
-        for line in lines
-        for first, stop in pairwise(
-            [0, *(at for at in range(1, len(line)) if _is_reply(*line[at - 1 : at + 1])), len(line)]
-        )
-    ]
     passages: list[Lines] = []
-    for line in turns:
-        last, first = passages[-1][-1][-1] if passages else None, line[0]
-        is_new = last is None or _is_reply(last, first) or _is_dashed(line) or last.tag != first.tag
-        is_new = (
-            is_new or first.tag in ("music", "turn") or bool(_LABEL.match(join_words(line)) and first.text.isupper())
-        )
-        if is_new or style.plain_chinese:  # there, the end of a line may stand for a comma
-            passages.append((line,))
-        else:
-            passages[-1] += (line,)
+    for line in lines:
+        replies = [at for at, (before, word) in enumerate(pairwise(line), 1) if _is_reply(before, word)]
+        for first, stop in pairwise([0, *replies, len(line)]):
+            part = line[first:stop]
+            # In Netflix's Chinese, the end of a line may stand for a comma.
+            if passages and not style.plain_chinese and _continues(passages[-1][-1][-1], part):
+                passages[-1] += (part,)
+            else:
+                passages.append((part,))
     return passages
+
+
+def _continues(last: Word, line: Sequence[Word]) -> bool:
+    first = line[0]
+    is_labelled = first.text.isupper() and bool(_LABEL.match(join_words(line)))
+    is_own_text = first.tag != last.tag or first.tag in ("music", "turn")
+    return not (_is_reply(last, first) or _is_dashed(line) or is_labelled or is_own_text)
 
 
 def _is_reply(before: Word, word: Word) -> bool:

@@ -16,7 +16,7 @@ from earmark.subtitles.checker import (
     overlap,
     text_faults,
 )
-from earmark.subtitles.retiming import FAR_NUDGE, retime
+from earmark.subtitles.junctions import FAR_NUDGE, retime
 from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, Setting, Word, join_words
 

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from earmark.formats.captions.display import SPEAKER_COLOURS
 from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, Span, Word
 
@@ -13,12 +14,11 @@ _MUSIC = {"pt": "música", "es": "música", "fr": "musique", "de": "Musik", "it"
 _MUSIC |= {"zh": "音乐", "ja": "音楽", "ko": "음악"}
 _JINGLE = {"pt": "indicativo", "es": "sintonía", "fr": "générique", "it": "sigla", "zh": "片头音乐", "ja": "ジングル"}
 _SHOWN = 3.0  # seconds: the caption is read once, however long the music plays
-_COLOURS = 4
 
 
 def labelled(words: Sequence[Word], style: Style, doubts: Sequence[Span] = ()) -> list[Word]:
     """A name before each turn of a speaker who has one. Where colours tell speakers apart, before the first only."""
-    once = style.colours and len({word.speaker for word in words}) <= _COLOURS
+    once = style.colours and len({word.speaker for word in words}) <= len(SPEAKER_COLOURS)
     doubted = [doubt for doubt in doubts if doubt.label == "speaker"]
     result, introduced, speaker = list(words), set(), None
     for at, word in enumerate(words):
@@ -31,8 +31,8 @@ def labelled(words: Sequence[Word], style: Style, doubts: Sequence[Span] = ()) -
             continue
         introduced.add(speaker)
         label = f"{speaker.upper()}: " if style.capital_labels else f"[{speaker}] "
-        dash, rest = re.findall(r"^([-–—]?\s*)(.*)", word.lead)[0]
-        result[at] = word._replace(lead=dash + label + rest)
+        rest = word.lead.lstrip("-–— ")
+        result[at] = word._replace(lead=word.lead.removesuffix(rest) + label + rest)
     return result
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark.formats.captions.display import SPEAKER_COLOURS
 from earmark.languages.tokens import is_unspaced, split_words, word_key
 from earmark.languages.zh import dictionary_words
 from earmark.subtitles.styles import Style
@@ -18,7 +19,6 @@ Lines = tuple[tuple[Word, ...], ...]
 
 LONG_PAUSE = 3.0  # no cue stays up through a silence this long
 _ELLIPSIS_PAUSE = 2.0
-_COLOURS = 4  # with more speakers than this, two in one cue may have the same
 _DIALOGUE_DASH = re.compile(r"^[-–—]\s*")
 _CHINESE_STOPS = re.compile(r"[，。,；;]|(?<!\.)\.(?!\.)")
 _CHINESE_SIGNS = str.maketrans("?!", "？！")
@@ -137,7 +137,8 @@ def make_units(
 
     edges = [*first.tolist(), len(words)]
     turn = np.cumsum(opens, dtype=np.int64)[first]
-    sign = "" if style.colours and 1 < len({word.speaker for word in words}) <= _COLOURS else style.dash
+    has_own_colours = style.colours and 1 < len({word.speaker for word in words}) <= len(SPEAKER_COLOURS)
+    sign = "" if has_own_colours else style.dash
     marked = ends[last] | [words[index].mark != "" for index in last.tolist()]
     units = Units(
         words=words,
