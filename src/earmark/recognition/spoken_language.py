@@ -9,7 +9,7 @@ import numpy as np
 
 from earmark._base.meanwhile import each_at_once
 from earmark.audio.decoding import Samples
-from earmark.audio.vad import speech_spans
+from earmark.audio.vad import STEP, speech_spans
 from earmark.languages import language_for
 from earmark.languages.tokens import word_key
 from earmark.recognition.parakeet.recognizer import BEST_KNOWN
@@ -21,7 +21,7 @@ Identify = Callable[[Window], Probabilities]
 
 _UNIT = 8.0  # seconds: the longest of the windows between which the language may change
 _PAUSE = 0.3  # seconds that part two of them
-_PROBE, _EVERY = 6.0, 30.0  # seconds of speech: in a probe, and from one probe to the next
+_PROBE = 6.0  # seconds of speech
 _FLOOR = 1e-3  # no probe counts for more than this against a language
 _SWITCH = 4.5  # the log probability that a change of language costs
 _HEAD_START = 1.0  # so that a second of unclear speech goes to Parakeet, whose words can still correct the language
@@ -40,13 +40,13 @@ def language_units(speech: Samples, skip: Sequence[Span]) -> list[Window]:
     return pack(speech, Span(0, math.inf), _UNIT, skip, pauses, shortest=1.0)
 
 
-def language_stretches(units: Sequence[Window], identify: Identify) -> list[Span]:
-    """Spans that cover all time, labelled by language. Only a sample of the `units` is heard, but all near a change."""
+def language_stretches(units: Sequence[Window], identify: Identify, every: float) -> list[Span]:
+    """Spans that cover all time, labelled by language. The `units` are probed `every` so many seconds."""
     ends = np.cumsum([unit.duration for unit in units])
-    times = np.linspace(0, max(0, ends[-1] - _PROBE), max(3, math.ceil(ends[-1] / _EVERY) + 1))
+    times = np.linspace(0, max(0, ends[-1] - _PROBE), max(3, math.ceil(ends[-1] / every) + 1))
     firsts = np.unique(np.searchsorted(ends, times, "right")).tolist()
     places = [slice(first, 1 + np.searchsorted(ends, ends[first] - units[first].duration + _PROBE)) for first in firsts]
-    probes = each_at_once(identify, [_joined(units[place]) for place in places])
+    probes = each_at_once(identify, [_probe(units[place]) for place in places])
     path = _likeliest_path(probes)
     stretches = [Span(0.0, math.inf, path[0])]
     for (earlier, before), (later, after) in pairwise(zip(places, path, strict=True)):
@@ -58,8 +58,13 @@ def language_stretches(units: Sequence[Window], identify: Identify) -> list[Span
     return stretches
 
 
-def _joined(windows: Sequence[Window]) -> Window:
-    return Window(tuple(piece for window in windows for piece in window.pieces))
+def _probe(units: Sequence[Window]) -> Window:
+    pieces, left = [], _PROBE
+    for piece in (piece for unit in units for piece in unit.pieces):
+        if left > STEP:
+            pieces.append(piece._replace(end=min(piece.end, piece.start + left)))
+            left -= piece.end - piece.start
+    return Window(tuple(pieces))
 
 
 def _log(probabilities: Probabilities, language: str) -> float:

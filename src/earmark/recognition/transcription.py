@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import repair_times
 
 _TASK = "Recognising speech"
+# Seconds of speech between probes for the language. Parakeet's words show a change themselves, and Whisper's do not.
+_SELDOM, _OFTEN = 120.0, 30.0
 _CHECKED = 10.0  # seconds of a stretch by which its own recogniser checks the language
 
 log = logging.getLogger(__name__)
@@ -101,8 +104,12 @@ def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
     if not (scout := listener.models.scout()):
         sample = pack(speech, Span(0, math.inf), _CHECKED, skip)[0]
         return [Span(0, math.inf, listener.written_in(sample) or "")]
+    identify = cache(listener.identify)
+    found = language_stretches(units, identify, _SELDOM)
+    if any(listener.models.recognizer(stretch.label).identifies for stretch in found):
+        found = language_stretches(units, identify, _OFTEN)
     stretches: list[Span] = []
-    for stretch in language_stretches(units, listener.identify):
+    for stretch in found:
         recognizer = listener.models.recognizer(stretch.label)
         windows = pack(speech, stretch, _CHECKED, skip)
         if windows and recognizer.identifies and recognizer is not scout:  # told a wrong language, it would translate
