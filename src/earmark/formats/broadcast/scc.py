@@ -128,16 +128,20 @@ def _narrowed(line: tuple[Word, ...]) -> list[tuple[Word, ...]]:
     """Lines that fit the screen. A word that is wider still is cut."""
     if len(join_words(line)) <= COLUMNS:
         return [line]
-    words = tuple(
-        word._replace(lead="", text=word.written[first : first + COLUMNS], mark="", space=True)
-        if len(word.written) > COLUMNS
-        else word
-        for word in line
-        for first in range(0, len(word.written), COLUMNS)
-    )
+    words = tuple(part for word in line for part in _cut(word))
     attempts = (even_lines(words, width) for width in range(COLUMNS, 0, -1))
     fitting = (lines for lines in attempts if all(len(join_words(each)) <= COLUMNS for each in lines))
     return next(fitting, [(word,) for word in words])
+
+
+def _cut(word: Word) -> list[Word]:
+    """Parts that each fit a row. A face cannot change inside a word here, so they all take its first."""
+    text = word.written
+    if len(text) <= COLUMNS:
+        return [word]
+    layout = word.layout and word.layout._replace(faces=word.layout.faces[:1])
+    bare = word._replace(lead="", mark="", space=True, layout=layout)
+    return [bare._replace(text=text[first : first + COLUMNS]) for first in range(0, len(text), COLUMNS)]
 
 
 def _pages(cue: Cue) -> Iterator[Cue]:
