@@ -181,7 +181,8 @@ def _is_unedited(source: Source, loaded: Transcript, settings: Settings) -> bool
 
     is_text = isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _TEXT_SUFFIXES
     is_untimed = not (source if isinstance(source, Transcript) else loaded).timed
-    return is_unedited(loaded, written=is_text or is_untimed or settings.input.text is not None)
+    is_recognised = loaded.marks_by is not None or any(word.confidence is not None for word in loaded.words)
+    return is_unedited(loaded, written=is_text or is_untimed or settings.input.text is not None or not is_recognised)
 
 
 def _worded(transcript: Transcript, settings: Settings, *, clean: bool) -> Transcript:
