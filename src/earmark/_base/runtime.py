@@ -35,9 +35,10 @@ class Session:
     _large: ClassVar["Session | None"] = None  # the one that is open
 
     def __init__(self, path: Path) -> None:
-        self._path, self._session = path, None
+        self._path = path
+        self._session: Any = None
         weights = path.with_suffix(".weights")
-        self._is_large = weights.is_file() and weights.stat().st_size > LARGE
+        self.is_large = weights.is_file() and weights.stat().st_size > LARGE
         session = self._opened()
         self.inputs: dict[str, list[Any]] = {item.name: item.shape for item in session.get_inputs()}
         self.outputs: list[str] = [item.name for item in session.get_outputs()]
@@ -46,16 +47,17 @@ class Session:
         return list(self._opened().run(None, inputs))
 
     def _opened(self) -> Any:
-        with Session._lock if self._is_large else nullcontext():
-            if self._session is None:
-                if self._is_large:
-                    Session._close_large()
+        with Session._lock if self.is_large else nullcontext():
+            session = self._session
+            if session is None:
+                if self.is_large:
+                    Session.close_large()
                     Session._large = self
-                self._session = open_session(str(self._path))
-            return self._session
+                session = self._session = open_session(str(self._path))
+            return session
 
     @staticmethod
-    def _close_large() -> None:
-        """A run that is under way keeps its session until it ends."""
+    def close_large() -> None:
+        """Give back the large model's memory. A run that is under way keeps its session until it ends."""
         if Session._large:
             Session._large._session = None

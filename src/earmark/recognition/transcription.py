@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from earmark import progress
+from earmark._base.runtime import Session
 from earmark.audio.decoding import Recording
 from earmark.recognition import doubts
 from earmark.recognition.changes import sound_changes
@@ -24,6 +25,7 @@ from earmark.words.repair import repair_times
 _TASK = "Recognising speech"
 # Seconds of speech between probes for the language. Parakeet's words show a change themselves, and Whisper's do not.
 _SELDOM, _OFTEN = 120.0, 30.0
+_LONG = 1200  # seconds from which the later stages need the memory more than a next job needs the model open
 _CHECKED = 10.0  # seconds of a stretch by which its own recogniser checks the language
 
 log = logging.getLogger(__name__)
@@ -76,6 +78,8 @@ def recognize(
         done += len(batch.windows)
     progress.report(_TASK, total, total)
     journal.finish()
+    if recording.duration > _LONG:
+        Session.close_large()
     if report_doubts:
         doubts.report(recording.name, doubted)
     language = language or main_language(words)

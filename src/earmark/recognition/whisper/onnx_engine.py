@@ -15,7 +15,7 @@ from earmark.recognition.whisper.vocabulary import MAX_TOKENS, Vocabulary
 
 Arrays = dict[str, Any]
 _BATCH_BYTES = 256 << 20  # of keys and values
-_MAX_BATCH = 12
+_MAX_BATCH, _MAX_LARGE_BATCH = 12, 4  # a large encoder takes nearly all the time, and leaves little memory
 _AFTER_SOUND, _LAST_FRAMES = 50, 75  # frames of silence that a quick window keeps
 
 
@@ -28,7 +28,8 @@ class OnnxEngine:
         self._past = {item.name: item.shape for item in self._decoder.get_inputs() if item.name.startswith("past")}
         self.bands: int = self._encoder.inputs["features"][1]
         window = sum(heads * width * FULL // 2 for _, heads, _, width in self._past.values())
-        self.batch: int = min(_MAX_BATCH, max(2, _BATCH_BYTES // window))
+        most = _MAX_LARGE_BATCH if self._encoder.is_large else _MAX_BATCH
+        self.batch: int = min(most, max(2, _BATCH_BYTES // window))
 
     def encode(self, samples: Samples, quick: bool = False) -> Arrays:
         positions = np.arange(FULL // 2, dtype=np.int64)
