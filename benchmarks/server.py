@@ -12,6 +12,7 @@ import statistics
 import subprocess
 import time
 import wave
+from base64 import b64decode, b64encode
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -26,6 +27,7 @@ import earmark
 from earmark.audio.decoding import RATE, open_recording
 from earmark.page import render_page
 from earmark.page.outline import Outline
+from earmark.page.signals import recording_signals
 from earmark.page.view import make_view
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.settings.summary import SummarySettings
@@ -47,11 +49,10 @@ ACTIONS = {  # each is run 60 times, with i counting
 }
 
 
-def write_wave(path, samples, repeats=1):
+def write_wave(path, samples):
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
-        for _ in range(repeats):
-            file.writeframes((samples * 32767).astype("<i2"))
+        file.writeframes((samples * 32767).astype("<i2"))
     return path
 
 
@@ -120,40 +121,47 @@ def clients(options, folder):
         raise SystemExit("\n".join(failures))
 
 
-def repeated_bulletin(times, folder):
+def repeated_bulletin(times):
+    """Its transcript, outline and signals, end to end. They are worked out once, since only the page is timed."""
     bulletin, recording = earmark.load(EXAMPLES / "bulletin.json"), open_recording(EXAMPLES / "bulletin.opus")
+    bulletin = reword(replace(bulletin, jingles=(), audio=None).with_sentences())
+    once, signals = Outline.of(make_summary(bulletin, SummarySettings())), recording_signals(recording)
     shifts = [recording.duration * number for number in range(times)]
     words = tuple(w._replace(start=w.start + shift, end=w.end + shift) for shift in shifts for w in bulletin.words)
-    audio = write_wave(folder / f"{times}.wav", recording.samples(), times)
-    return reword(replace(bulletin, words=words, jingles=(), audio=audio).with_sentences()), open_recording(
-        audio
-    ).duration
+    offsets = range(0, len(words), len(bulletin.words))
+    picks = tuple((first + offset, stop + offset) for first, stop in once.picks for offset in offsets)[:150]
+    chapters = tuple((offset, once.chapters[0][1]) for offset in offsets)
+    for name in ("pitch", "energy"):
+        signals["contours"][name] = b64encode(b64decode(signals["contours"][name]) * times).decode()
+    transcript = replace(bulletin, words=words).with_sentences()
+    return transcript, Outline(picks, len(picks) // 3, chapters), signals | {"duration": recording.duration * times}
 
 
 def page(options, folder):
-    """Rendering is timed as in a run: the recording is decoded already, and the summary and its chapters are made."""
+    """The recording is the bulletin's two minutes, which is all that is played."""
+    shutil.copy(EXAMPLES / "bulletin.opus", folder)
     rows = []
     for times in (1, round(options.hours * 3600 / 126)):
-        transcript, duration = repeated_bulletin(times, folder)
-        summary = make_summary(transcript, SummarySettings())
-        chapters = len(summary.chapters)
-        extras = {"media": transcript.audio.name, "subtitles": make_subtitles(transcript, SubtitleSettings())}
-        seconds, html = cpu_seconds(partial(render_page, transcript, summary, title="Long", **extras))
+        transcript, outline, signals = repeated_bulletin(times)
+        cutting, subtitles = cpu_seconds(partial(make_subtitles, transcript, SubtitleSettings()))
+        extras = {"media": "bulletin.opus", "signals": signals, "subtitles": subtitles}
+        seconds, html = cpu_seconds(partial(render_page, transcript, outline, title="Long", **extras))
         (folder / "page.html").write_text(html, encoding="utf-8")
         size = len(html.encode()) / 1000
-        rows.append((f"{duration / 60:.0f}", len(transcript.words), chapters, f"{seconds:.2f}", f"{size:.0f}"))
-    print_table(("minutes", "words", "chapters", "CPU s to render", "kB"), rows)
+        rows.append((f"{signals['duration'] / 60:.0f}", len(transcript.words), f"{seconds:.2f}", f"{size:.0f}"))
+    print_table(("minutes", "words", "CPU s to render", "kB"), rows)
     print_table(("in Chromium", "ms of the page's thread"), browse(folder / "page.html"))
-    print_table(("in the server", "CPU s"), correct(replace(transcript, audio=None), summary))
+    print_table(
+        ("in the server", "CPU s"),
+        [*correct(Draft(transcript, outline)), ("cut the subtitles again", f"{cutting:.2f}")],
+    )
 
 
-def correct(transcript, summary):
-    draft = Draft(transcript, Outline.of(summary))
+def correct(draft):
     steps = {
         "correct a word": partial(corrections.change_words, draft, Edit(1, 2, "morning,"), Wording(clean=True)),
         "replace every “the”": partial(corrections.replace_everywhere, draft, "the", "a", Wording(clean=True)),
-        "make the page's data": partial(make_view, transcript, draft.outline, {}),
-        "cut the subtitles again": partial(make_subtitles, transcript, SubtitleSettings()),
+        "make the page's data": partial(make_view, draft.transcript, draft.outline, {}),
     }
     return [(name, f"{cpu_seconds(step)[0]:.2f}") for name, step in steps.items()]
 
@@ -181,7 +189,10 @@ def browse(path):
             began = milliseconds()
             tab.evaluate(f"async () => {{ for (let i = 0; i < 60; i++) {{ {action}; {FRAME} }} }}")
             yield name, f"{(milliseconds() - began) / 60:.1f}"
-        tab.keyboard.press("Enter")
+        tab.press("#waveform", "Home")
+        tab.keyboard.type("j\n")
+        tab.wait_for_timeout(100)
+        assert not tab.evaluate("media.paused")
         began = milliseconds()
         tab.evaluate(f"async () => {{ for (let i = 0; i < 180; i++) {{ {FRAME} }} }}")
         yield "play, a frame", f"{(milliseconds() - began) / 180:.1f}"
