@@ -11,6 +11,7 @@ addEventListener("pointerdown", () => (cameByTab = false), true);
 addEventListener("keydown", ({ key, target }) => (cameByTab ||= key === "Tab" && !target.closest("dialog")), true);
 
 function belongsToControl(key, target) {
+  if (target.closest("dialog:not([open])")) return false; // the focus leaves a closed dialog only at the next frame
   if (target.closest(TAKES_TEXT)) return true;
   if (key === " ") return cameByTab && Boolean(target.closest(`${USES_SPACE}, select`));
   if (target.closest("select")) return cameByTab || key.length > 1;
