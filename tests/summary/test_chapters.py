@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from factories import sentences_of
 
@@ -8,6 +9,8 @@ from earmark.errors import InputError
 from earmark.formats import read_cues
 from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
+from earmark.summary.chapters.cuts import likeliest_edges
+from earmark.summary.document import Document
 from earmark.transcript import Span, join_words
 
 SAME = "The council discussed the harbour budget and the ferry timetable. " * 8
@@ -71,7 +74,7 @@ def test_a_pause_places_a_cut_that_the_words_leave_open():
             "Plano de saúde",
         ),
         ("zh", "今天我們討論圖書館。圖書館的預算不夠。圖書館需要更多預算。", "圖書館"),
-        ("en", "Yes, it is so.", "Yes it is so"),
+        ("en", "Yes, it is so.", "Yes, it is so"),
     ],
 )
 def test_titles_in_each_language(language, text, title):
@@ -89,3 +92,34 @@ def test_exports_for_players_and_video_sites(aired, bulletin, tmp_path):
     assert lines[0] == f"0:00 {summary.chapters[0].title}"
     with pytest.raises(InputError, match="times"):
         make_summary(bulletin, SummarySettings()).render("vtt")
+
+
+@pytest.mark.parametrize("words", [7000, 9000, 12_000])
+def test_an_hour_gets_eight_to_twelve_chapters_where_they_are_likeliest(words):
+    document = Document(sentences_of("The council met again today to talk about the budget. " * (words // 10)))
+    opens = np.random.default_rng(0).uniform(0, 0.02, document.size)
+    opens[[111, 333]] = 0.3
+    edges = likeliest_edges(document, opens, [0, document.size])
+    assert 8 <= len(edges) - 1 <= 12
+    assert {0, 111, 333, document.size} <= set(edges)
+    assert np.diff(edges).min() >= 20
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "subject"),
+    [
+        (
+            "de",
+            "Die Brücke wird im März gesperrt. Die Stadt sagt, dass die Brücke alt ist und dass sie rostet.",
+            "Brücke",
+        ),
+        (
+            "nl",
+            "De havenbrug gaat in maart dicht. Het is zo dat de havenbrug oud is en dat er roest in zit.",
+            "Havenbrug",
+        ),
+        ("ja", "図書館は来月から休みになります。これは図書館の工事のためです。", "図書館"),
+    ],
+)
+def test_a_title_in_another_language_names_the_subject(language, text, subject):
+    assert subject in make_summary(sentences_of(text, language), SummarySettings()).chapters[0].title

@@ -219,7 +219,7 @@ def test_a_bad_option_is_named_even_without_words(options):
         make_summary(Transcript(), SummarySettings.of(options))
 
 
-def test_a_punctuated_text_loads_no_slow_library():
-    code = "import earmark, sys; earmark.summarize(sys.argv[1]).render('md'); print(*sys.modules)"
+def test_the_papers_methods_load_no_slow_library():
+    code = "import earmark, sys; earmark.summarize(sys.argv[1], method='dlm').render('md'); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, EXAMPLES / "bulletin.txt"], capture_output=True, check=True)
     assert not {"scipy", "onnxruntime", "av", "nltk", "rjieba"} & set(done.stdout.decode().split())

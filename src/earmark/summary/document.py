@@ -9,11 +9,12 @@ import numpy as np
 
 from earmark._base.arrays import Array, numbered, ranges, sum_by
 from earmark.languages import code_of, language_for, language_of
+from earmark.languages.en import ENGLISH
 from earmark.languages.tokens import word_count, word_key
 from earmark.summary.background import background_of
 from earmark.summary.matrix import Matrix
 from earmark.summary.terms import hashes_of, is_content, stem_of, tokens_of
-from earmark.transcript import Segment, Transcript, Word, segment_over
+from earmark.transcript import Mark, Segment, Transcript, Word, segment_over
 from earmark.words.shown import as_shown
 
 FEWEST_TOKENS, FEWEST_TERMS = 5, 2
@@ -98,6 +99,25 @@ class Document:
     def sum_keys(self, values: Sequence[float]) -> Array:
         """For each sentence, the sum over its tokens of a value given for each of `keys`."""
         return sum_by(self.token_rows, np.array(values, float)[self.token_keys], self.size)
+
+    @cached_property
+    def english_lengths(self) -> Array:
+        """Each sentence's length as so many English words, by the time that it takes to read."""
+        return self.lengths * ENGLISH.read_a_minute / self.language.read_a_minute
+
+    @cached_property
+    def first_tokens(self) -> Array:
+        return np.searchsorted(self.token_rows, np.arange(self.size))
+
+    @cached_property
+    def questions(self) -> Array:
+        """Whether each sentence ends in a question mark."""
+        return np.array([self.transcript.words[s.stop - 1].kind == Mark.QUESTION for s in self.sentences], bool)
+
+    @cached_property
+    def finished(self) -> Array:
+        """Whether each sentence ends in a closing mark."""
+        return np.array([self.transcript.words[s.stop - 1].ends_sentence for s in self.sentences], bool)
 
     @cached_property
     def whole(self) -> Array:

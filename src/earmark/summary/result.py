@@ -43,7 +43,7 @@ class Summary:
 
     @cached_property
     def chapters(self) -> tuple[Chapter, ...]:
-        outline = self._found_outline() if self._outline is None else self._outline
+        outline = self._picker.outline if self._outline is None else self._outline
         if not outline:
             return ()
         edges = [0, *(first for first, _ in outline[1:]), len(self.transcript.words)]
@@ -86,13 +86,6 @@ class Summary:
             save_digest(self.transcript, self.sentences, Path(path))
         else:
             write_text(Path(path), self.render(format))
-
-    def _found_outline(self) -> Outline:
-        document = self._picker.document
-        if not document.lengths.any():
-            return []
-        firsts = [self.transcript.segments[document.indexes[row]].first for row in self._picker.edges[:-1]]
-        return list(zip(firsts, self._picker.titles, strict=True))
 
     def _gist(self, first: int, stop: int) -> Sentence:
         """The chapter's best sentence. An editor's chapter may hold none that could be chosen: then it is empty."""

@@ -1,112 +1,55 @@
-"""Where the subject changes: by lexical cohesion, pauses, turns and jingles."""
-
-import heapq
-import re
-from itertools import pairwise
+"""The default method's chapters, from each sentence's probability of opening one."""
 
 import numpy as np
 
-from earmark._base.arrays import Array, times_seen
+from earmark._base.arrays import Array
+from earmark.summary.chapters.cohesion import at_jingles
 from earmark.summary.document import Document
-from earmark.transcript import Mark
 
-MOST_CHAPTERS = 30  # beside those that jingles make
-LEAST_TERMS, LEAST_SHARE = 15, 0.04  # the shortest chapter
-LEAST_BETWEEN_JINGLES = 4  # terms; fewer are a greeting or a station's name
-CONCENTRATION = 2.5  # of the prior on a chapter's model
-OWN_SHARE = 0.0035  # of the whole text's model in that prior, beside the background
-PENALTY = 0.16  # the evidence that a cut needs. All three grow with the text, so that chapters grow too
-PAUSE_WEIGHT, TURN_WEIGHT, FOLLOW_ON_WEIGHT, MOST_CUE = 0.4, 0.8, 0.3, 0.75  # each as a share of that evidence
-_ANNOUNCES = re.compile(  # how a chair or a newsreader opens the next item
-    r"(?:(?:and|so|now|okay|right|e) )*(?:finally|next (?:item|topic|up)|moving on|(?:let's|we) move on|elsewhere"
-    r"|turning (?:now )?to|in other news|now (?:to|for)|por fim|passamos|outras notícias|a seguir)\b"
-    r"|.{0,6}(?:接下来|下一个|下面我们)"
-)
+# Lengths are in English words.
+SHORTEST_USUAL = 550  # a chapter's usual length, until the recording is long enough for chapters to grow with it
+HOUR, CHAPTERS_AN_HOUR, GROWTH = 9000, 10, 0.42  # ten hours get 26
+NEAR = 90  # a listener is served by a cut this near to the right place
+SURE, SHORTEST_STORY = 0.7, 35  # so likely a cut is made however many there are, as between a bulletin's stories
+SURE_IF_COHESIVE = 0.3  # where lexical cohesion cuts too
+SHORT = 1500  # below this every cut by cohesion is made: the network learnt from longer transcripts
+CLOSEST, ROOMY = 0.3, 0.9  # of the usual length: no other cut is made so near the last, and one so far loses nothing
 
 
-def _cues(document: Document) -> Array:
-    """Evidence beside the words that a chapter starts at each sentence."""
-    words, language = document.transcript.words, document.language
-    turns = np.append(False, np.diff(document.speakers) != 0)
-    answers = np.array([False] + [words[s.stop - 1].kind == Mark.QUESTION for s in document.sentences[:-1]])
-    usual = np.quantile(document.pauses, 0.85) + 0.5
-    pauses = np.log((document.pauses + 0.5) / usual).clip(0, 1.5)
-    starts, keys = np.searchsorted(document.token_rows, np.arange(document.size)).tolist(), document.token_keys.tolist()
-    leaning = language.pronouns | language.conjunctions
-    follows = np.array([key in leaning for key in document.keys])[document.token_keys[starts]]
-    openings = (language.joint.join([document.keys[key] for key in keys[start : start + 5]]) for start in starts)
-    announced = np.array([bool(_ANNOUNCES.match(opening)) for opening in openings])
-    cues: Array = (
-        PAUSE_WEIGHT * pauses + TURN_WEIGHT * turns * (1 - turns.mean()) ** 4 - FOLLOW_ON_WEIGHT * (answers | follows)
-    )
-    return np.where(announced, MOST_CUE, np.minimum(cues, MOST_CUE))
+def usual_count(words: float) -> int:
+    return round(min(words / SHORTEST_USUAL, CHAPTERS_AN_HOUR * (words / HOUR) ** GROWTH))
 
 
-class _Cutter:
-    """A chapter's terms come from a model of its own, with a Dirichlet prior (Eisenstein and Barzilay, 2008)."""
-
-    def __init__(self, document: Document) -> None:
-        counted = document.token_terms >= 0
-        self.terms = document.token_terms[counted]
-        self.starts = np.searchsorted(document.token_rows[counted], np.arange(document.size + 1))
-        total = len(self.terms)
-        self.weight = CONCENTRATION * total**0.75
-        own = min(OWN_SHARE * total**0.5, 0.5)
-        self.prior = self.weight * (own * document.counts.column_sums / total + (1 - own) * document.background)
-        self.least = max(LEAST_TERMS, LEAST_SHARE * total)
-        self.bonus = PENALTY * total**0.6 * (_cues(document) - 1)
-
-    def _likelihoods(self, terms: Array, seen: Array) -> Array:
-        """Of each prefix of the terms."""
-        return np.append(0, np.cumsum(np.log((seen + self.prior[terms]) / (np.arange(len(terms)) + self.weight))))
-
-    def best_cut(self, first: int, stop: int) -> tuple[float, int]:
-        """The gain of the best cut between these rows, and the row after it."""
-        terms = self.terms[self.starts[first] : self.starts[stop]]
-        before = self.starts[first + 1 : stop] - self.starts[first]
-        allowed = (before >= self.least) & (len(terms) - before >= self.least)
-        if not allowed.any():
-            return -np.inf, first
-        seen = times_seen(terms)
-        left = self._likelihoods(terms, seen)
-        right = self._likelihoods(terms[::-1], (np.bincount(terms)[terms] - 1 - seen)[::-1])[::-1]
-        gains = np.where(allowed, left[before] + right[before] - left[-1] + self.bonus[first + 1 : stop], -np.inf)
-        return float(gains.max()), first + 1 + int(gains.argmax())
-
-    def cuts(self, fixed: list[int]) -> list[int]:
-        """Split at the best cut while that gains; then let each cut move, or go, given its neighbours."""
-        edges, waiting = list(fixed), list(pairwise(fixed))
-        heap: list[tuple[float, int, int, int]] = []
-        while len(edges) - len(fixed) < MOST_CHAPTERS - 1:
-            for first, stop in waiting:
-                gain, row = self.best_cut(first, stop)
-                heapq.heappush(heap, (-gain, first, row, stop))
-            loss, first, row, stop = heapq.heappop(heap)
-            if loss >= 0:
-                break
-            edges.append(row)
-            waiting = [(first, row), (row, stop)]
-        settled = [0]
-        for row, following in pairwise(sorted(edges)[1:]):
-            gain, moved = (1, row) if row in fixed else self.best_cut(settled[-1], following)
-            if gain > 0:
-                settled.append(moved)
-        return [*settled, fixed[-1]]
+def _mass_near(starts: Array, probabilities: Array) -> Array:
+    """The probability of a cut near each sentence's start, where its own counts twice."""
+    sums = np.append(0, np.cumsum(probabilities))
+    near: Array = sums[np.searchsorted(starts, starts + NEAR)] - sums[np.searchsorted(starts, starts - NEAR)]
+    return near + probabilities
 
 
-def _at_jingles(document: Document, starts: Array) -> list[int]:
-    edges = [0]
-    if document.times is not None:
-        middles = np.maximum.accumulate(document.times.mean(1))
-        for row in np.searchsorted(middles, sorted((s.start + s.end) / 2 for s in document.transcript.jingles)):
-            if min(starts[row] - starts[edges[-1]], starts[-1] - starts[row]) >= LEAST_BETWEEN_JINGLES:
-                edges.append(int(row))
-    return [*edges, document.size]
+def likeliest_edges(document: Document, probabilities: Array, cohesive_edges: list[int]) -> list[int]:
+    """Each chapter's first row, and the row after the last. A jingle always starts a chapter."""
+    places = np.append(0, np.cumsum(document.english_lengths))
+    starts, total = places[:-1], float(places[-1])
+    edges: list[int] = []
+    room = np.full(document.size, np.inf)  # from each sentence's start to the nearest edge
 
+    def cut(row: int) -> None:
+        edges.append(row)
+        np.minimum(room, np.abs(starts - places[row]), out=room)
 
-def chapter_edges(document: Document) -> list[int]:
-    """Each chapter's first row, and the row after the last."""
-    if not document.terms:
-        return [0, document.size] if document.size else []
-    cutter = _Cutter(document)
-    return cutter.cuts(_at_jingles(document, cutter.starts))
+    for row in cohesive_edges if total < SHORT else at_jingles(document):
+        cut(row)
+    needed = np.full(document.size, SURE)
+    needed[cohesive_edges[:-1]] = SURE_IF_COHESIVE
+    for row in sorted(np.flatnonzero(probabilities >= needed).tolist(), key=lambda row: -probabilities[row]):
+        if room[row] >= SHORTEST_STORY:
+            cut(row)
+    count = usual_count(total)
+    worth = _mass_near(starts, probabilities) * probabilities**0.5
+    while len(edges) <= count:
+        roominess = np.interp(room * count / total, [CLOSEST, ROOMY], [0.4, 1], left=0)
+        if not roominess.any():
+            break
+        cut(int((worth * roominess).argmax()))
+    return sorted(edges)

@@ -1,147 +1,170 @@
-"""A chapter's title: the noun phrases that set it apart from the language and from the other chapters."""
+"""A chapter's title: one of its noun phrases.
 
-from collections import defaultdict
+One network gives each term's probability of being in a reader's title, and a second scores the phrases that hold the
+likeliest terms.
+"""
+
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from earmark._base.arrays import Array, sum_by
-from earmark.languages import language_for
-from earmark.linear.tagger import mandarin_words, tag
+from earmark._base.arrays import Array, numbered, sum_by
+from earmark.summary.chapters.phrases import KINDS, LONGEST, NUMBER, Phrases
 from earmark.summary.document import Document
-from earmark.transcript import join_words
+from earmark.summary.network import probabilities
+from earmark.summary.weights import shipped_networks
+from earmark.summary.word_vectors import unit_rows, word_vectors
 
-_NOUNS = ("NOUN", "PROPN", "X")
-_LINKS = frozenset("de do da dos das of".split())
-_LONGEST_TITLE = 48  # characters; a phrase is added only while it fits
-_MOST_MENTIONS = 200  # of a term, looked at for its phrase
-_STRONG, _WEAKEST = 0.7, 0.3  # of the best term's weight
+CANDIDATES = 40  # phrases of a chapter that the second network sees
+ONE_WORD = 0.5  # what is left of the score of a phrase of one word, which seldom tells enough
+UNTAGGED_ONCE = 0.1  # and of one that is said once, where no tagger tells a phrase from chance neighbours
+_LONGEST_TITLE = 80  # characters
+_OPENING_TOKENS = 5
+_ONE_HOT = np.eye(len(KINDS), dtype=np.float32)
 
 
-def _tags(keys: list[str], code: str) -> list[str]:
-    """In Mandarin, the dictionary's finer tags tell verbal nouns from verbs, and things from times."""
-    if not language_for(code).segmented:
-        return tag(keys, code)
-    cut = mandarin_words(keys)
-    nouns = [theirs.startswith(("n", "vn", "j", "x", "eng")) for theirs in cut.tags]
-    return ["NOUN" if nouns[word] else "PART" for word in cut.owner.tolist()]
+class Candidates(NamedTuple):
+    spans: Array  # (phrases, 2): the first and stop token of a mention
+    counts: Array  # of its mentions
+    inputs: Array
 
 
 class Titler:
-    def __init__(self, document: Document) -> None:
-        self.document, self.words = document, document.transcript.words
-        self.tags = np.array(_tags([document.keys[key] for key in document.token_keys], document.code), str)
-        self.nouns = np.isin(self.tags, _NOUNS) & (document.token_terms >= 0)
-        wordy = [len(key) > (1 if document.language.segmented else 2) and key[0].isalpha() for key in document.keys]
-        self.heads = self.nouns & np.array(wordy, bool)[document.token_keys]
+    def __init__(self, document: Document, salience: Array | None) -> None:
+        """`salience` is each sentence's probability of being a key one, where that is known."""
+        self.document = document
+        self.phrases = Phrases(document)
+        self._spans = np.column_stack(self.phrases.spans())
+        self._spans = self._spans[np.argsort(self._spans[:, 0], kind="stable")]
+        self._salience = np.zeros(document.size) if salience is None else salience
+        self._totals = document.counts.column_sums
+        self._vectors = word_vectors(document.hashes, document.code)
+        self._rarity = np.log1p(1e-3 / document.background)
+        self._subject = unit_rows((np.sqrt(self._totals) * self._rarity) @ self._vectors)
 
-    def title(self, first: int, stop: int) -> str:
-        """For rows `first` to `stop`. Without a noun, its opening words."""
-        document = self.document
-        tokens = np.arange(*np.searchsorted(document.token_rows, [first, stop]))
-        terms, weights = document.token_terms[tokens], self._weights(tokens)
-        found: dict[str, tuple[bool, int]] = {}  # each phrase's place: the strong ones as they come, then the rest
-        while len(found) < (3 if len(tokens) > 300 else 2) and weights.max(initial=0) > _WEAKEST * bool(found):
-            mentions = tokens[terms == weights.argmax()][:_MOST_MENTIONS]
-            place, (begin, end) = (weights.max() < _STRONG, mentions[0]), self._phrase(mentions, weights)
-            inside = document.token_terms[begin:end]
-            weights[inside[inside >= 0]] = -1
-            text = self._written(begin, end)
-            if found and len("".join(found)) + len(text) > _LONGEST_TITLE:
-                break
-            if not any(text in phrase or phrase in text for phrase in found):
-                found[text] = place
-        phrases = sorted(found, key=found.__getitem__) or [self._written(tokens[0], tokens[:5][-1] + 1)]
-        between, last = document.language.list_joiners
-        title = last.join(filter(None, [between.join(phrases[:-1]), phrases[-1]]))[: 2 * _LONGEST_TITLE]
-        return title[0].upper() + title[1:] if title.split()[0].islower() else title
+    def tokens(self, first: int, stop: int) -> Array:
+        """Of rows `first` to `stop`."""
+        return np.arange(*np.searchsorted(self.document.token_rows, [first, stop]))
 
-    def _weights(self, tokens: Array) -> Array:
-        """Each term's part in the chapter's divergence from the rest, for nouns; the best weighs 1."""
-        document, counted = self.document, tokens[self.document.token_terms[tokens] >= 0]
-        terms, size = document.token_terms[counted], len(document.terms)
-        here = np.bincount(terms, minlength=size)
-        elsewhere = np.maximum(document.counts.column_sums - here - 1, 0)  # one mention may be a headline
-        expected = document.background + 0.5 * elsewhere / (elsewhere.sum() + 200) + 0.02 / (len(terms) + 100)
-        surprise = np.log(np.maximum(here, 1) / max(len(terms), 1) / expected).clip(0.01)
-        nouns = sum_by(terms, self.heads[counted], size)
-        early = sum_by(terms, 1 - np.arange(len(terms)) / max(len(terms), 1), size) / np.maximum(here, 1)
-        weights: Array = np.maximum(nouns - 0.5, 0) ** 0.9 * surprise * (1 + 0.3 * early) * (2 * nouns >= here)
-        return weights / (weights.max(initial=0) or 1)
-
-    def _joined(self, token: int) -> bool:
-        """Whether a token and the next stand in one clause."""
-        rows, spans = self.document.token_rows, self.document.token_words
-        if not 0 <= token < len(rows) - 1 or rows[token] != rows[token + 1]:
-            return False
-        return not self.words[spans[token, 1] - 1].mark and not self.words[spans[token + 1, 0]].lead
-
-    def _half_a_name(self, begin: int, end: int) -> bool:
-        """Whether the phrase runs from common words into a name, or stops inside one."""
-
-        def named(token: int) -> bool:
-            return self._joined(token - 1) and self.words[self.document.token_words[token, 0]].text[0].isupper()
-
-        cut_before = named(begin) and named(begin - 1)
-        cut_after = named(end - 1) and named(end)
-        return cut_before or cut_after or (named(end - 1) and self._joined(begin - 1) and not named(begin))
-
-    def _phrases_at(self, token: int, weights: Array) -> Iterator[tuple[int, int]]:
-        """The noun phrases of two or three tokens that hold this one, and no term that the title has."""
-        document = self.document
-        for size in (2, 3):
-            for begin in range(token - size + 1, token + 1):
-                end = begin + size
-                if not all(map(self._joined, range(begin, end - 1))):
-                    continue
-                linked = size == 3 and document.keys[document.token_keys[begin + 1]] in _LINKS
-                parts = [begin, end - 1] if linked else list(range(begin, end))
-                terms = document.token_terms[parts].tolist()
-                nominal = all(self.heads[part] or self.tags[part] == "ADJ" for part in parts)
-                head = begin if document.language.noun_first else end - 1
-                headed = self.nouns[head] and (self.nouns[begin] or not linked)
-                if (
-                    nominal
-                    and headed
-                    and min(terms) >= 0
-                    and len(set(terms)) == len(terms)
-                    and weights[terms].min() >= 0
-                ):
-                    yield begin, end
-
-    def _phrase(self, mentions: Array, weights: Array) -> tuple[int, int]:
-        """The term's usual phrase, or the one that introduces it, or else the term alone."""
-        document, found = self.document, defaultdict(list)
-        for token in mentions.tolist():
-            for begin, end in self._phrases_at(token, weights):
-                found[document.token_terms[begin:end].tobytes()].append((begin, end))
-        best, best_score = None, 0.0
-        for spans in found.values():
-            (begin, end), share = spans[0], len(spans) / len(mentions)
-            usual = (
-                share >= 0.2
-                if len(spans) > 1
-                else begin <= mentions[0] and len(mentions) <= 4 and not self._half_a_name(begin, end)
-            )
-            if usual and share * (end - begin) > best_score:
-                best, best_score = spans, share * (end - begin)
-        spans = best or [(token, token + 1) for token in mentions.tolist()]
-        forms = [document.token_keys[begin:end].tobytes() for begin, end in spans]
-        return max(zip(spans, forms, strict=True), key=lambda one: (forms.count(one[1]), self._joined(one[0][0] - 1)))[
-            0
+    def term_inputs(self, tokens: Array) -> tuple[Array, Array]:
+        """The chapter's terms, and what the first network knows of each."""
+        document, phrases = self.document, self.phrases
+        said = tokens[document.token_terms[tokens] >= 0]
+        terms, firsts, mentions, counts = np.unique(
+            document.token_terms[said], return_index=True, return_inverse=True, return_counts=True
+        )
+        elsewhere = self._totals[terms] - counts
+        expected = document.background[terms] + elsewhere / (self._totals.sum() - len(said) + 200)
+        keyness = counts * np.log1p(counts / (len(said) + 1) / expected)
+        vectors = self._vectors[terms]
+        places = np.arange(len(said)) / max(len(said), 1)
+        salience = self._salience[document.token_rows[said]]
+        by_mention = np.column_stack(
+            [
+                _ONE_HOT[phrases.kinds[said]][:, : NUMBER + 1],
+                _ONE_HOT[phrases.kind_before(said)],
+                _ONE_HOT[phrases.kind_after(said + 1)],
+                places,
+                np.log1p(document.english_lengths[document.token_rows[said]]) / 3,
+                3 * salience,
+            ]
+        )
+        columns = [
+            np.log(counts),
+            counts == 1,
+            counts / counts.max(initial=1),
+            np.log1p(elsewhere) / 2,
+            keyness / keyness.max(initial=1),
+            np.log1p(np.argsort(np.argsort(-keyness, kind="stable"))) / 3,
+            self._rarity[terms] / 3,
+            places[firsts],
+            np.exp(-firsts / 15),
+            np.log1p(3 * sum_by(mentions, salience, len(terms))),
+            np.full(len(terms), self._salience.any()),
+            np.full(len(terms), np.log1p(len(said)) - 5),
+            np.minimum([len(document.terms[term]) for term in terms], 8) / 4,
+            vectors.any(1),
+            3 * vectors @ unit_rows(keyness @ vectors),
+            3 * vectors @ self._subject,
         ]
+        return terms, np.column_stack([*columns, _means(mentions, by_mention), 2 * vectors]).astype(np.float32)
 
-    def _written(self, begin: int, end: int) -> str:
-        """As the transcript has it, less the capital that only starts a sentence."""
-        spans = self.document.token_words
-        words = [word._replace(lead="", mark="") for word in self.words[spans[begin, 0] : spans[end - 1, 1]]]
-        text = join_words(word for word in words if not word.suspect).removesuffix("'s").removesuffix("’s")
-        opens = begin == 0 or self.document.token_rows[begin - 1] != self.document.token_rows[begin]
-        common = opens and self.tags[begin] in ("NOUN", "ADJ") and text[1:].islower()
-        return text.lower() if common else text or words[0].text
+    def candidates(self, tokens: Array, terms: Array, term_probabilities: Array) -> Candidates:
+        """The chapter's likeliest phrases, and what the second network knows of each."""
+        document, phrases = self.document, self.phrases
+        spans = self._spans[slice(*np.searchsorted(self._spans[:, 0], [tokens[0], tokens[-1] + 1]))]
+        mentions, _ = numbered(document.token_keys[first:stop].tobytes() for first, stop in spans.tolist())
+        _, firsts, counts = np.unique(mentions, return_index=True, return_counts=True)
+        contexts = [_ONE_HOT[phrases.kind_before(spans[:, 0])], _ONE_HOT[phrases.kind_after(spans[:, 1])]]
+        context = _means(mentions, np.column_stack([*contexts, 3 * self._salience[document.token_rows[spans[:, 0]]]]))
+        spans = spans[firsts]
+
+        places = spans[:, :1] + np.arange(LONGEST)  # (phrases, LONGEST) tokens, of which some are beyond the phrase
+        inside = places < spans[:, 1:]
+        places = np.where(inside, places, spans[:, :1])
+        counted = inside & (document.token_terms[places] >= 0)
+        at = np.searchsorted(terms, document.token_terms[places]).clip(0, len(terms) - 1)
+        likely = term_probabilities[at] * counted
+        size = counted.sum(1)
+        term_counts = np.bincount(document.token_terms[tokens] + 1)[terms + 1][at]
+        columns = [
+            3 * likely.sum(1) / size,
+            3 * likely.max(1),
+            3 * np.where(counted, likely, 1).min(1),
+            2 * likely.sum(1),
+            likely.sum(1) / term_probabilities.max(),
+            3 * likely[:, 0],
+            np.log(counts),
+            counts / np.where(counted, term_counts, np.inf).min(1),
+            counts / (term_counts * counted).max(1),
+            (spans[:, 0] - tokens[0]) / len(tokens),
+            np.full(len(spans), document.language.noun_first),
+            np.full(len(spans), document.language.segmented),
+            np.eye(LONGEST)[inside.sum(1) - 1],
+            (_ONE_HOT[phrases.kinds[places]] * inside[..., None]).sum(1),
+            _ONE_HOT[phrases.kinds[spans[:, 0]]],
+            _ONE_HOT[phrases.kinds[spans[:, 1] - 1]],
+            context,
+        ]
+        repeats = np.triu((at[:, :, None] == at[:, None]) & counted[:, :, None] & counted[:, None], 1).any((1, 2))
+        best = np.argsort(-likely.sum(1) / (size + 1), kind="stable")
+        best = best[~repeats[best]][:CANDIDATES]
+        return Candidates(spans[best], counts[best], np.column_stack(columns)[best].astype(np.float32))
+
+    def titles(self, first: int, stop: int) -> Iterator[str]:
+        """For rows `first` to `stop`, best first. The last resort is their opening words."""
+        networks = shipped_networks()
+        tokens = self.tokens(first, stop)
+        terms, inputs = self.term_inputs(tokens)
+        if len(terms):
+            spans, counts, inputs = self.candidates(
+                tokens, terms, probabilities(networks.title_terms, inputs, [])[:, 0]
+            )
+            scores = probabilities(networks.title_phrases, inputs, [])[:, 0]
+            single = spans[:, 1] - spans[:, 0] == 1
+            scores[single] *= ONE_WORD
+            if not self.phrases.tagged:
+                scores[counts == 1] *= UNTAGGED_ONCE
+            yield from (self.phrases.written(*span) for span in spans[np.argsort(-scores, kind="stable")])
+        yield self.phrases.written(tokens[0], tokens[:_OPENING_TOKENS][-1] + 1)
 
 
-def chapter_titles(document: Document, edges: list[int]) -> list[str]:
-    titler = Titler(document)
-    return [titler.title(first, stop) for first, stop in pairwise(edges)]
+def _means(groups: Array, rows: Array) -> Array:
+    counts = np.bincount(groups)
+    sums = np.zeros((len(counts), rows.shape[1]))
+    np.add.at(sums, groups, rows)
+    return np.asarray(sums / counts[:, None])
+
+
+def chapter_titles(document: Document, edges: list[int], salience: Array | None) -> list[str]:
+    """No title is part of an earlier one, unless its chapter has no other phrase."""
+    titler = Titler(document, salience)
+    titles: list[str] = []
+    for first, stop in pairwise(edges):
+        *phrases, opening = titler.titles(first, stop)
+        earlier = "\n".join(titles).lower()
+        fresh = [phrase for phrase in phrases if phrase.lower() not in earlier]
+        titles.append([*fresh, *phrases, opening][0][:_LONGEST_TITLE])
+    return titles

@@ -1,69 +1,147 @@
-"""The default method: the most expected coverage for each word spent, from whole sentences of every chapter."""
+"""The default method: the most that can be told for each word spent, in sentences that an editor could print.
+
+A sentence is worth the key point that it may tell, and its share of the long extract that a person would make. The
+first leads a short summary, and the second takes over as the points are told.
+"""
 
 import heapq
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from earmark._base.arrays import Array
-from earmark.summary.budget import default_words
-from earmark.summary.chapters.cuts import chapter_edges
+from earmark.summary.budget import Passage, Pick, default_words
 from earmark.summary.document import Document
-from earmark.summary.methods.selection import Ranking
+from earmark.summary.ranker.context import leaning
 from earmark.summary.ranker.coverage import Coverage
 from earmark.summary.ranker.delivery import PROMINENCE_WEIGHT, prominence, trust
-from earmark.summary.ranker.model import Ranker
-from earmark.transcript import Mark
+from earmark.summary.ranker.extracts import conversation_share, shipped_ranker
+from earmark.summary.ranker.reading import Reading
 
 EXTRACT_SIZE = 2.5  # a person's extract is taken to be so many times the default summary
-OWN_WEIGHT = 0.2  # of a sentence's own chance beside its pairs', so that stock phrases alone win nothing
-OVERHEAD = 0.5  # words that each sentence costs the reader beyond its own
-NEW_CHAPTER = 0.3  # the extra gain of a chapter's first sentence
-LIKENESS, NEAR_REPEAT = 0.2, 0.7  # the gain lost for a cosine of 1 with a chosen sentence; the cosine of a repeat
-UNFINISHED, QUESTION = 0.5, 0.8  # what is left of such a sentence's gain
+# The extract's weight beside the key points, among the best sentences by each. It is greater in a meeting, where it was
+# learnt from people, and in a text as short as a news story, which none of the labelled ones is.
+EXTRACT_WEIGHT, MEETING_WEIGHT, STORY_WEIGHT = 0.05, 0.5, 10.0
+STORY_WORDS = 1000  # a text of this length counts as half a story
+OVERHEAD = 3  # English words that each sentence costs the reader beyond its own
+USABLE_POWER, STORY_USABLE_POWER = 1.75, 0.5  # of the probability of being usable, in a sentence's worth
+PRINTABLE = 0.3  # a sentence that is less likely to be usable is taken only to fill a size that was asked for
+NEW_CHAPTER = 0.4  # the extra gain of a chapter's first sentence
+NEAR_REPEAT = 0.7  # the cosine of a repeat, by its terms
+UNFINISHED, QUESTION = 0.5, 0.8  # what is left of such a sentence's worth
+_SAME_POINT_REACH = 500  # sentences on each side, which keeps the time linear; repeats are found at any distance
 
 
 def _form(document: Document) -> Array:
     """Where sentences are marked, one that breaks off is worth less, and so is a question without its answer."""
-    lasts = [document.transcript.words[sentence.stop - 1] for sentence in document.sentences]
-    finished = np.array([word.ends_sentence for word in lasts])
-    if finished.mean() < 0.8:
+    if document.finished.mean() < 0.8:
         return np.ones(document.size)
-    return np.where([word.kind == Mark.QUESTION for word in lasts], QUESTION, np.where(finished, 1, UNFINISHED))
+    return np.where(document.questions, QUESTION, np.where(document.finished, 1, UNFINISHED))
+
+
+def _among_the_best(values: Array) -> float:
+    return float(np.quantile(values, 0.9)) + 1e-9
 
 
 class Choice:
-    def __init__(self, document: Document, ranker: Ranker, focus: Array | None) -> None:
-        self.document, self.edges = document, chapter_edges(document)
-        odds = ranker.log_odds(document, self.edges) + PROMINENCE_WEIGHT * prominence(document)
-        words, chances = document.lengths, 1 / (1 + np.exp(-odds))
-        chances = (chances * EXTRACT_SIZE * default_words(document) / (chances @ words)).clip(1e-6, 0.98)
-        self._coverage = Coverage(document, chances)
-        self._own = OWN_WEIGHT * chances * words
-        self._scale = _form(document) * trust(document) * (1 if focus is None else focus) / (words + OVERHEAD)
-        self._gains = (self._coverage.first_gains() + self._own) * self._scale
-        self.merits = self._gains * np.where(document.whole, 1, 1e-6)
+    """What each sentence is worth before any is chosen."""
 
-    def ranking(self, leftovers: bool) -> Ranking:
-        """Greedy, and lazy, since gains only fall. Fragments and near repeats come last, if `leftovers`."""
-        self._coverage.restart()
-        document, eligible = self.document, self.document.whole
-        chapters = np.repeat(np.arange(len(self.edges) - 1), np.diff(self.edges))
-        bonus = np.full(len(self.edges), 1 + NEW_CHAPTER)
-        likeness, left = np.zeros(document.size), document.lengths > 0
-        heap = sorted(zip((-bonus[0] * self._gains[eligible]).tolist(), np.flatnonzero(eligible).tolist(), strict=True))
+    def __init__(self, reading: Reading, focus: Array | None) -> None:
+        self.reading = reading
+        self.document = document = reading.evidence.document
+        self.costs = document.english_lengths + OVERHEAD
+
+        odds = shipped_ranker().log_odds(document, reading.evidence.features, reading.evidence.cohesive_edges)
+        extracted = 1 / (1 + np.exp(-odds))
+        extracted *= EXTRACT_SIZE * default_words(document) / (extracted @ document.lengths)
+        self.coverage = Coverage(document, extracted.clip(1e-6, 0.98))
+        covered = self.coverage.first_gains()
+        balance = _among_the_best(reading.key / self.costs) / _among_the_best(covered / self.costs)
+        story = 1 / (1 + (document.english_lengths.sum() / STORY_WORDS) ** 6)
+        weight = EXTRACT_WEIGHT + MEETING_WEIGHT * conversation_share(document) + STORY_WEIGHT * story
+        self.extract_weight = weight * balance
+
+        delivery = np.exp(PROMINENCE_WEIGHT * prominence(document)) * trust(document)
+        usable = reading.usable ** (USABLE_POWER + story * (STORY_USABLE_POWER - USABLE_POWER))
+        self.factors = usable * _form(document) * delivery * (1 if focus is None else focus)
+        self.gains = (reading.key + self.extract_weight * covered) * self.factors / self.costs
+
+        self.leans = leaning(document, reading.usable)
+        alone = document.whole & ~self.leans
+        self.printable = alone & (reading.usable >= PRINTABLE)
+        self.merits = self.gains * np.where(alone, 1, 1e-6)  # for each word, as a chapter's only sentence
+        # One that leans comes with the sentence before it, or not at all.
+        opened = np.append(False, (self.printable | (document.questions & ~self.leans))[:-1])
+        self.eligible = np.where(self.leans, opened & document.whole, alone) & (self.factors > 0)
+
+    def ranking(self, leftovers: bool) -> Iterator[Passage]:
+        """Greedy, and lazy, since gains only fall. With `leftovers`, what should not be printed follows the rest."""
+        wanted = self.eligible if leftovers else self.eligible & (self.reading.usable >= PRINTABLE)
+        progress = _Progress(self)
+        best_case = self.gains + np.append(0, self.gains[:-1]) * self.leans
+        heap = sorted((-(1 + NEW_CHAPTER) * best_case[row], row) for row in np.flatnonzero(wanted).tolist())
         while heap:
-            row = heapq.heappop(heap)[1]
-            if likeness[row] >= NEAR_REPEAT:
+            _, row = heapq.heappop(heap)
+            if progress.taken[row] or progress.repeats[row]:
                 continue
-            gain = (self._coverage.gain(row) + self._own[row]) * self._scale[row]
-            gain *= bonus[chapters[row]] * (1 - LIKENESS * likeness[row])
+            rows = [row - 1, row] if self.leans[row] else [row]
+            gain = progress.gain(rows)
             if heap and (-gain, row) > heap[0]:
                 heapq.heappush(heap, (-gain, row))
                 continue
-            yield row, gain
-            self._coverage.take(row)
-            bonus[chapters[row]], left[row] = 1, False
-            np.maximum(likeness, document.vectors.products_with(row), out=likeness)
-        if leftovers or not eligible.any():
-            order = np.lexsort((-self._gains, likeness >= NEAR_REPEAT))
-            yield from ((row, 0.0) for row in order[left[order]].tolist())
+            yield [(each, gain) for each in rows]
+            progress.take(rows)
+        if leftovers or not wanted.any():
+            left = ~progress.taken & (self.document.lengths > 0) & (self.factors > 0)
+            order = np.lexsort((-self.gains, progress.repeats))
+            yield from ([(row, 0.0)] for row in order[left[order]].tolist())
+
+    def for_other_chapters(self, taken: list[int]) -> list[Pick]:
+        """The best sentence of each chapter that has none among those taken, if one is printable and no repeat."""
+        progress = _Progress(self)
+        progress.take(taken)
+        picks = []
+        for first, stop in pairwise(self.reading.edges):
+            merits = (self.merits * self.printable * ~progress.repeats)[first:stop]
+            if merits.any() and not progress.taken[first:stop].any():
+                picks.append((first + int(merits.argmax()), float(merits.max())))
+                progress.take([picks[-1][0]])
+        return sorted(picks, key=lambda pick: -pick[1])
+
+
+class _Progress:
+    """What the sentences that one ranking has taken leave to the others."""
+
+    def __init__(self, choice: Choice) -> None:
+        self._choice = choice
+        edges, size = choice.reading.edges, choice.document.size
+        self.taken = np.zeros(size, bool)
+        self.repeats = np.zeros(size, bool)
+        self._untold = choice.reading.key.copy()
+        self._uses = choice.coverage.no_uses()
+        self._chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        self._bonuses = np.full(len(edges), 1 + NEW_CHAPTER)
+
+    def gain(self, rows: list[int]) -> float:
+        """For each word of a passage."""
+        choice = self._choice
+        worth = cost = 0.0
+        for row in rows:
+            if not self.taken[row]:
+                covered = choice.coverage.gain(row, self._uses)
+                worth += (self._untold[row] + choice.extract_weight * covered) * choice.factors[row]
+                cost += choice.costs[row]
+        return float(worth / cost * self._bonuses[self._chapters[rows[-1]]])
+
+    def take(self, rows: list[int]) -> None:
+        choice = self._choice
+        for row in rows:
+            if self.taken[row]:
+                continue
+            self.taken[row] = True
+            choice.coverage.use(row, self._uses)
+            self._bonuses[self._chapters[row]] = 1
+            self.repeats |= choice.document.vectors.products_with(row) >= NEAR_REPEAT
+            near = slice(max(row - _SAME_POINT_REACH, 0), row + _SAME_POINT_REACH)
+            self._untold[near] *= 1 - choice.reading.same_point(row, near)

@@ -1,7 +1,7 @@
-"""Expected coverage of the summary that a person would make.
+"""Expected coverage of the extract that a person would make.
 
-Each sentence has a chance of being in a person's summary, so each pair of adjacent words has a chance of being in it
-at least once, at least twice, and so on. A sentence gains the chances that the summary so far has not used.
+Each sentence has a probability of being in that extract, so each pair of adjacent words has one of being in it at
+least once, at least twice, and so on. A sentence gains the probabilities that the summary so far has not used.
 """
 
 import numpy as np
@@ -12,6 +12,7 @@ from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix
 
 PLAIN_PAIR = 0.7  # the worth of a pair of function words
+OWN_WEIGHT = 0.2  # of a sentence's own probability beside its pairs', so that stock phrases alone win nothing
 
 
 def word_pairs(document: Document) -> tuple[Array, Array, Array]:
@@ -28,10 +29,10 @@ def word_pairs(document: Document) -> tuple[Array, Array, Array]:
     return rows[1:][inside], pairs, np.where(content[1:] | content[:-1], 1, PLAIN_PAIR)[inside]
 
 
-def binomial_tails(trials: Array, chances: Array) -> Array:
+def binomial_tails(trials: Array, probabilities: Array) -> Array:
     """P(X >= 1), ..., P(X >= n) for each binomial, joined. scipy has this, but is slow to import."""
     starts = np.repeat(np.cumsum(trials) - trials, trials)
-    n, p = np.repeat(trials, trials), np.repeat(chances, trials)
+    n, p = np.repeat(trials, trials), np.repeat(probabilities, trials)
     k = np.arange(len(n)) - starts
 
     def sums_before(values: Array) -> Array:
@@ -45,25 +46,27 @@ def binomial_tails(trials: Array, chances: Array) -> Array:
 
 
 class Coverage:
-    def __init__(self, document: Document, chances: Array) -> None:
+    def __init__(self, document: Document, probabilities: Array) -> None:
         rows, pairs, worths = word_pairs(document)
         trials = np.bincount(pairs)
-        self._tails = binomial_tails(trials, np.bincount(pairs, chances[rows]) / trials)
+        self._tails = binomial_tails(trials, np.bincount(pairs, probabilities[rows]) / trials)
         self._places = (np.cumsum(trials) - trials)[pairs] + times_seen(rows * len(trials) + pairs)
         self._pairs = Matrix(rows, pairs, worths, (document.size, len(trials)))
-        self._used = np.zeros(len(trials), np.intp)
+        self._own = OWN_WEIGHT * probabilities * document.lengths
 
-    def restart(self) -> None:
-        """Forget the sentences that were taken."""
-        self._used[:] = 0
+    def no_uses(self) -> Array:
+        """How often an empty summary holds each pair."""
+        return np.zeros(self._pairs.shape[1], np.intp)
 
     def first_gains(self) -> Array:
-        return self._pairs.with_values(self._pairs.values * self._tails[self._places]).row_sums
+        worths = self._pairs.values * self._tails[self._places]
+        return np.asarray(self._pairs.with_values(worths).row_sums + self._own)
 
-    def gain(self, row: int) -> float:
+    def gain(self, row: int, uses: Array) -> float:
         """Of a sentence not yet taken. It only falls as others are."""
         span = self._pairs.row(row)
-        return float(self._pairs.values[span] @ self._tails[self._places[span] + self._used[self._pairs.columns[span]]])
+        unused = self._tails[self._places[span] + uses[self._pairs.columns[span]]]
+        return float(self._pairs.values[span] @ unused + self._own[row])
 
-    def take(self, row: int) -> None:
-        np.add.at(self._used, self._pairs.columns[self._pairs.row(row)], 1)
+    def use(self, row: int, uses: Array) -> None:
+        np.add.at(uses, self._pairs.columns[self._pairs.row(row)], 1)

@@ -8,7 +8,6 @@ from earmark.summary.document import Document
 from earmark.summary.methods.graphs import markov_random_walk
 from earmark.summary.methods.likelihood import likelihood_by
 from earmark.summary.methods.vector_space import vsm
-from earmark.transcript import Mark
 
 Features = dict[str, Array]
 RUN_ON, RUN_ON_SCALE = 30, 4  # tokens; and to give the feature about the others' range
@@ -44,9 +43,9 @@ def _form(document: Document, tokens: Array) -> Features:
         "length": np.log1p(tokens),
         "words": tokens,
         "terms": np.log1p(np.diff(document.counts.starts)),
-        "question": np.array([words[s.stop - 1].kind == Mark.QUESTION for s in document.sentences], float),
+        "question": document.questions.astype(float),
         "capital": np.array([words[s.first].text[0].isupper() for s in document.sentences], float),
-        "finished": np.array([words[s.stop - 1].ends_sentence for s in document.sentences], float),
+        "finished": document.finished.astype(float),
     }
 
 

@@ -1,4 +1,4 @@
-"""The chance that a person would choose each sentence, by two logistic models.
+"""The probability that a person would put each sentence in a long extract, by two logistic models.
 
 The general one is the mean of models fitted to different corpora and languages. The other knows conversation, and in
 English its common words; it counts for more the more of a transcript is short interjections.
@@ -16,7 +16,7 @@ from earmark._base.arrays import Array
 from earmark._base.files import SHIPPED_MODELS
 from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix
-from earmark.summary.ranker.features import Features, sentence_features, share_before
+from earmark.summary.ranker.features import Features, share_before
 from earmark.summary.terms import find_hashes, hashes_of
 
 KIND = "summary ranker"
@@ -81,8 +81,8 @@ class Ranker:
     def save(self, path: Path) -> None:
         save_arrays(path, KIND, vars(self))
 
-    def log_odds(self, document: Document, edges: list[int]) -> Array:
-        features, chapters = sentence_features(document, edges), np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+    def log_odds(self, document: Document, features: Features, edges: list[int]) -> Array:
+        chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
         odds: Array = general_inputs(features) @ self.general[:-1] + self.general[-1]
         odds += STORY_LEAD * _lead(document, chapters) + FIRST_LEAD * _lead(document, 0 * chapters)
         if len(self.conversation) and (share := conversation_share(document)):

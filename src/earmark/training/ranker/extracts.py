@@ -1,6 +1,5 @@
-"""Fit the default summariser's ranker: python -m earmark.training.ranker DATA"""
+"""Fit the logistic models of people's long extracts."""
 
-import argparse
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,15 +11,14 @@ from scipy.sparse import vstack
 from scipy.special import expit
 
 from earmark._base.arrays import Array
-from earmark.languages.tokens import split_words
 from earmark.summary.background import background_of
-from earmark.summary.chapters.cuts import chapter_edges
+from earmark.summary.chapters.cohesion import cohesive_edges
 from earmark.summary.document import Document
+from earmark.summary.ranker.extracts import Ranker, conversation_inputs, general_inputs, word_inputs
 from earmark.summary.ranker.features import Features, sentence_features
-from earmark.summary.ranker.model import SHIPPED, Ranker, conversation_inputs, general_inputs, word_inputs
 from earmark.summary.terms import hashes_of, is_content
 from earmark.training.corpora import read_rows
-from earmark.transcript import Segment, Transcript, Word
+from earmark.training.ranker.labels import transcript_of
 
 GENERAL_PENALTY, CONVERSATION_PENALTY, WORD_PENALTY = 0.03, 0.003, 1e-4  # L2, beside the mean loss of a word
 MANDARIN_SHARE = 0.6  # of the general model
@@ -35,24 +33,13 @@ class Example(NamedTuple):
     weights: Array
 
 
-def transcript_of(sentences: Sequence[dict[str, Any]], language: str) -> Transcript:
-    """A corpus's sentences as segments."""
-    words: list[Word] = []
-    segments = []
-    for sentence in sentences:
-        said = [word._replace(speaker=sentence.get("speaker")) for word in split_words(sentence["text"])]
-        segments.append(Segment(len(words), len(words) + len(said), sentence.get("start"), sentence.get("end")))
-        words += said
-    return Transcript(tuple(words), tuple(segments), language)
-
-
 def read_examples(path: Path, key: str = "sentences", weight: float = 1) -> list[Example]:
     examples = []
     for row in read_rows(path):
         document = Document(transcript_of(row[key], row["lang"]))
         if document.terms:
             chosen = np.mean([np.isin(document.indexes, extract) for extract in row["extracts"]], 0)
-            features = sentence_features(document, chapter_edges(document))
+            features = sentence_features(document, cohesive_edges(document))
             examples.append(Example(document, features, chosen, weight * document.lengths))
     return examples
 
@@ -108,15 +95,3 @@ def read_corpora(data: Path) -> tuple[list[Example], list[Example], list[Example
     ami = data / "summaries/ami/train.jsonl.xz"
     mandarin = [e for name in ("vcsum", "vcsum-topics") for e in read_examples(data / f"summaries/{name}/dev.jsonl.xz")]
     return read_examples(ami), read_examples(ami, "asr_sentences", RECOGNISED_WEIGHT), mandarin
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--output", type=Path, default=SHIPPED)
-    args = parser.parse_args()
-    train_ranker(*read_corpora(args.data)).save(args.output)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,45 @@
+"""Rules for what the network lets through too often: sentences that need the one before, and courtesies."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from earmark._base.arrays import Array
+from earmark.summary.document import Document
+
+# How such a sentence opens, as its tokens' keys with a space after each: by pointing back, or by answering.
+_LEANS = {
+    "en": r"(?:(?:and|but|so|now|well|okay|ok|also|um|uh|i think|you know) )*"
+    r"(?:(?:this|that|these|those)(?:'s|'ll)? (?!year|quarter|month|week|morning|afternoon|evening|time|fiscal)"
+    r"|(?:it|they|he|she)(?:'\w+)? |(?:his|her|their|its|which|because|yes|yeah|no|not|otherwise|therefore) )",
+    "pt": r"(?:(?:e|mas|então|ora|portanto|bem|por|com|é) )*"
+    r"(?:(?:isso|isto|ess[ae]s?|el[ae]s?|porque|sim|tal|tais|daí) |est[ae]s? (?!ano|semana|mês|governo))",
+    "zh": r"(?:(?:所以|但是|但|那|那么|而|然后|因此) )*"
+    r"(?:这样|那样|这些|那些|这种|这|它|他|她|它们|他们|对|是的|因为) ",
+}
+_COURTESIES = re.compile(
+    r"\b(?:(?:want|like|wanna)(?: to)? (?:thank|welcome)|let me thank|thank you|thanks for|forward.looking statements"
+    r"|good (?:morning|afternoon|evening)|(?:quero|queria|gostaria de) (?:agradecer|cumprimentar|saudar)"
+    r"|muito obrigad[oa]|谢谢|大家 ?好|欢迎 (?:大家|各位))\b"
+)
+_OPENING = 7  # tokens
+STANDS_ALONE = 0.85  # a sentence that is so likely to be usable does, however it opens: "It is a fact that..."
+
+
+def courtesies(document: Document) -> Array:
+    """Whether each sentence greets, thanks, or gives a legal notice."""
+    keys = [document.keys[key] for key in document.token_keys.tolist()]
+    spans = pairwise([*document.first_tokens.tolist(), len(keys)])
+    return np.array([bool(_COURTESIES.search(" ".join(keys[first:stop]))) for first, stop in spans])
+
+
+def leaning(document: Document, usable: Array) -> Array:
+    """Whether each sentence opens by pointing back or answering, and the network too doubts that it stands alone."""
+    if document.code not in _LEANS:
+        return np.zeros(document.size, bool)
+    pattern = re.compile(_LEANS[document.code])
+    keys = [document.keys[key] + " " for key in document.token_keys.tolist()]
+    opens = [bool(pattern.match("".join(keys[first : first + _OPENING]))) for first in document.first_tokens.tolist()]
+    opens[0] = False  # there is nothing to bring
+    return np.asarray(np.array(opens) & (usable < STANDS_ALONE))

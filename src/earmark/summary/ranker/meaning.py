@@ -1,0 +1,71 @@
+"""What sentences are about, in three spaces: the encoder's vectors, word vectors, and the terms themselves."""
+
+from functools import cached_property
+
+import numpy as np
+
+from earmark._base.arrays import Array
+from earmark.summary.document import Document
+from earmark.summary.network import Weights
+from earmark.summary.ranker.features import Features, standardised
+from earmark.summary.word_vectors import unit_rows, word_vectors
+
+REACHES = (40, 120, 350)  # words on each side of a sentence's start, between which the subject is compared
+# A language's usual vector counts as so many words in a transcript's mean. Otherwise, in a short script whose every
+# sentence is good, half would seem poor.
+_PRIOR_WORDS = 400
+_TERM_SLOTS = 512  # terms are folded into so many columns, with random signs, which nearly keeps their cosines
+
+
+class Meaning:
+    def __init__(self, document: Document, encoded: Array, usual: Weights) -> None:
+        """`encoded` are the document's `sentence_vectors`, and `usual` has their mean in some languages at large."""
+        self.document = document
+        self._words = document.english_lengths + 0.1
+        total = self._words.sum()
+        mean = np.tensordot((self._words / total).astype(np.float32), encoded.astype(np.float32), 1)
+        if document.code in usual:
+            mean += (usual[document.code] - mean) * _PRIOR_WORDS / (total + _PRIOR_WORDS)
+        # Centring takes out what the whole transcript shares: its language, genre and subject.
+        self.vectors: Array = unit_rows(encoded - mean.astype(np.float32))
+
+    @cached_property
+    def spaces(self) -> dict[str, Array]:
+        """A unit vector for each sentence in each."""
+        document, weights = self.document, self.document.weights
+        rarity = np.log1p(1e-3 / document.background)
+        by_term = word_vectors(document.hashes, document.code) * rarity[:, None].astype(np.float32)
+        by_words = np.zeros((document.size, by_term.shape[1]), np.float32)
+        np.add.at(by_words, weights.rows, by_term[weights.columns])
+        by_terms = np.zeros((document.size, _TERM_SLOTS), np.float32)
+        hashes = document.hashes[weights.columns]
+        signs = np.where(hashes // _TERM_SLOTS % 2, 1, -1)
+        np.add.at(by_terms, (weights.rows, hashes % _TERM_SLOTS), weights.values * signs)
+        return {"encoder": self.vectors[:, 0], "words": unit_rows(by_words), "terms": unit_rows(by_terms)}
+
+    def features(self) -> Features:
+        """How central each sentence is, and how much the subject changes at its start."""
+        features = Features()
+        for space, vectors in self.spaces.items():
+            features |= {f"{space} {name}": values for name, values in self._cosines(vectors).items()}
+        return {name: standardised(values, self._words) for name, values in features.items()}
+
+    def _cosines(self, vectors: Array) -> Features:
+        weighted = vectors * np.sqrt(self._words, dtype=np.float32)[:, None]
+        features = {"whole": vectors @ weighted.sum(0), "previous": _dots(vectors, np.roll(vectors, 1, 0))}
+        # Beyond the transcript's mean, so that only what sets a passage apart is compared.
+        weighted -= np.sqrt(self._words, dtype=np.float32)[:, None] * weighted.sum(0) / np.sqrt(self._words).sum()
+        sums = np.pad(np.cumsum(weighted, 0), ((1, 0), (0, 0)))
+        starts = np.cumsum(self._words) - self._words
+        for reach in REACHES:
+            before = unit_rows(sums[:-1] - sums[(np.searchsorted(starts, starts - reach, "right") - 1).clip(0)])
+            stops = np.searchsorted(starts, starts + reach)
+            after = unit_rows(sums[stops] - sums[:-1])
+            features[f"across {reach}"] = _dots(before, after)
+            features[f"before {reach}"] = _dots(vectors, before)
+            features[f"after {reach}"] = _dots(vectors, unit_rows(sums[stops] - sums[1:]))
+        return features
+
+
+def _dots(left: Array, right: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->i", left, right))

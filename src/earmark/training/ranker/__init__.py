@@ -1,0 +1,1 @@
+"""Training the default summary: its word vectors, networks and title model."""
