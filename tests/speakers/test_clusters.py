@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.speakers.clusters import Calibration, cluster, merge, unit
-from earmark.speakers.paths import best_path
+from earmark.speakers.paths import AFTER_QUESTION, best_path
 
 quick = settings(derandomize=True, max_examples=20, deadline=None)
 CALIBRATION = Calibration(noise=0.2, local=0.85, same=0.75, odd=0.1, drift=0.1, sharpness=30)
 
 
-def clustered(truth, likeness=0.3, count=None):
+def clustered(truth, likeness=0.3, count=None, at_changes=3):
     """Words of 0.3 s in windows of 60. The voices have the cosine `likeness`, and each window shifts each of them."""
     rng, windows, voices = np.random.default_rng(0), np.arange(len(truth)) // 60, truth.max() + 1
     own = unit(rng.normal(size=(voices, 256)))
@@ -20,7 +20,8 @@ def clustered(truth, likeness=0.3, count=None):
     shifts = 0.2 * rng.normal(size=(windows.max() + 1, voices, 256)) / 16
     vectors = centres[truth] + shifts[windows, truth] + (0.2 / 0.3) ** 0.5 * rng.normal(size=(len(truth), 256)) / 16
     prints = (0.3 * np.hstack([np.ones((len(truth), 1)), vectors])).astype(np.float32)
-    return cluster(prints, np.full(len(truth), 3, np.float32), windows, CALIBRATION, count)
+    costs = np.where(np.diff(truth, prepend=0), at_changes, 3).astype(np.float32)
+    return cluster(prints, costs, windows, CALIBRATION, count)
 
 
 @quick
@@ -66,8 +67,16 @@ def test_a_few_seconds_of_another_voice_in_an_hour_are_a_speaker():
 
 def test_a_near_tie_of_the_count_is_told_unless_the_count_is_given():
     truth = np.repeat(np.arange(20) % 2, 25)
-    found = clustered(truth, 0.65)
+    found = clustered(truth, 0.73)
     assert {int(found.labels.max()) + 1, found.other_count} == {1, 2}
-    given = clustered(truth, 0.65, count=2)
+    given = clustered(truth, 0.73, count=2)
     assert given.other_count is None
     assert np.mean(given.labels == truth) > 0.95
+
+
+def test_two_like_voices_are_two_speakers_if_one_answers_the_others_questions():
+    truth = np.repeat(np.arange(20) % 2, 25)
+    assert clustered(truth, 0.77).labels.max() == 0
+    found = clustered(truth, 0.77, at_changes=AFTER_QUESTION)
+    assert (found.labels.max() + 1, found.other_count) == (2, 1)
+    assert np.mean(found.labels == truth) > 0.95

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from earmark.audio.spectra import Floats
-from earmark.speakers.paths import Labels, best_path, phrases
+from earmark.speakers.paths import AFTER_QUESTION, Labels, best_path, phrases
 
 _AT_ONCE = 600  # groups compared each with each; bounds memory and time
 _TIE = 0.025  # of similarity
 _ODD_EVERY = 15.0  # seconds
+_ANSWERS = 0.3  # the share of a doubtful speaker's changes that must follow a question, for it to be counted
 _MOODS = 45.0  # seconds
 _TOGETHER = 0.4  # the share of the smaller group that must be in the other's windows, for the two to count as meeting
 
@@ -27,7 +28,7 @@ class Calibration(NamedTuple):
     local: float  # the similarity from which two stretches of one window are one voice
     same: float  # the same for two groups of any size, less these two:
     odd: float  # for a group that is small beside the other
-    drift: float  # for groups that share no window, or are both long
+    drift: float  # for groups that share no window, or where the smaller may be a mood
     sharpness: float  # nats for each unit of similarity and second of speech
 
 
@@ -90,7 +91,8 @@ class _Allowance:
         mine, theirs = self._presence[group, windows], self._presence[:, windows]
         together = np.where(own < seconds, (theirs > 0) @ mine, theirs.sum(axis=1)) / shorter
         apart = 1 - np.minimum(together / _TOGETHER, 1)
-        moods = np.minimum(shorter / _MOODS, 1)  # and over minutes, a voice drifts
+        # Over minutes a voice has moods, which take up the lesser part of what it says.
+        moods = np.minimum(shorter / _MOODS, 1) * (1 - shorter / longer)
         drift = np.maximum(apart, moods)
         return np.asarray(self._calibration.odd * oddness + self._calibration.drift * drift, np.float32)
 
@@ -176,24 +178,44 @@ def cluster(
     prints: Floats, costs: Floats, windows: Labels, calibration: Calibration, count: int | None = None
 ) -> Clustering:
     """A speaker for each row. `costs[i]` is how unlikely a change is before row i, and `windows[i]` its window."""
-    fewest = count or 1
-    order = np.argsort(windows, kind="stable")
-    parts = np.split(order, np.flatnonzero(np.diff(windows[order])) + 1)
-    local = np.zeros(len(prints), np.intp)
-    found_so_far = 0
-    for rows in parts:
-        local[rows] = found_so_far + local_voices(
-            prints[rows], costs[rows], calibration, math.ceil(fewest / len(parts))
-        )
-        found_so_far = int(local[rows].max()) + 1
+    local = _voices_by_window(prints, costs, windows, calibration, count or 1)
     voices = comparable(totals(prints, local), calibration.noise)
-    merged = join_voices(voices, windows[np.unique(local, return_index=True)[1]], calibration, fewest, count)
-    found = refitted(prints, costs, merged.labels[local], calibration, fewest)
-    found = refitted(prints, costs, found.labels, calibration, fewest)
+    voice_windows = windows[np.unique(local, return_index=True)[1]]
+
+    def speakers(fewest: int, most: int | None) -> tuple[Merged, Clustering]:
+        merged = join_voices(voices, voice_windows, calibration, fewest, most)
+        found = refitted(prints, costs, merged.labels[local], calibration, fewest)
+        return merged, refitted(prints, costs, found.labels, calibration, fewest)
+
+    merged, found = speakers(count or 1, count)
     if count is not None:
         return found
-    too_many, too_few = calibration.same - merged.refused, merged.last - calibration.same
-    if min(too_many, too_few) > _TIE:
+    number = int(found.labels.max()) + 1
+    joined_by, parted_by = merged.last - calibration.same, calibration.same - merged.refused
+    if joined_by < 2 * _TIE:
+        _, finer = speakers(number + 1, number + 1)
+        if _answers_questions(finer.labels, found.labels, costs):
+            return finer._replace(other_count=number)
+    if min(joined_by, parted_by) > _TIE:
         return found
-    other = int(found.labels.max()) + 1 + (1 if too_few < too_many else -1)
+    other = number + 1 if joined_by < parted_by else number - 1
     return found._replace(other_count=other or None)
+
+
+def _voices_by_window(prints: Floats, costs: Floats, windows: Labels, calibration: Calibration, fewest: int) -> Labels:
+    """Each row's voice, numbered through all the windows."""
+    order = np.argsort(windows, kind="stable")
+    parts = np.split(order, np.flatnonzero(np.diff(windows[order])) + 1)
+    in_each = math.ceil(fewest / len(parts))
+    labels, first = np.zeros(len(prints), np.intp), 0
+    for rows in parts:
+        labels[rows] = first + local_voices(prints[rows], costs[rows], calibration, in_each)
+        first = int(labels[rows].max()) + 1
+    return labels
+
+
+def _answers_questions(finer: Labels, coarser: Labels, costs: Floats) -> bool:
+    """Whether the changes that one more speaker brings come after questions, as they would between two people."""
+    added = (np.diff(finer) != 0) & (np.diff(coarser) == 0)
+    answers = np.count_nonzero(costs[1:][added] <= AFTER_QUESTION)
+    return bool(answers >= max(2, _ANSWERS * added.sum()))

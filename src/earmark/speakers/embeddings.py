@@ -36,7 +36,7 @@ class Embedder(Protocol):
 class ParakeetEmbedder:
     """A head on the fifth layer of Parakeet's encoder, which has to know the voice in order to disregard it."""
 
-    calibration = Calibration(noise=0.17, local=0.79, same=0.78, odd=0.2, drift=0.13, sharpness=25)
+    calibration = Calibration(noise=0.17, local=0.79, same=0.8, odd=0.25, drift=0.13, sharpness=30)
 
     def embed(self, samples: Samples) -> Floats:
         return self.project(parakeet_states(samples))

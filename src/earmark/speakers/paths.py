@@ -13,7 +13,8 @@ from earmark.transcript import Mark, Word
 Labels = NDArray[np.intp]
 
 # What a change of speaker costs after each kind of mark. The unit is a nat, roughly.
-_CHANGE = {Mark.NONE: 5.0, Mark.COMMA: 3.0, Mark.STOP: 1.2, Mark.QUESTION: 0.2}
+AFTER_QUESTION = 0.25
+_CHANGE = {Mark.NONE: 5.0, Mark.COMMA: 3.0, Mark.STOP: 1.2, Mark.QUESTION: AFTER_QUESTION}
 _UNMARKED = 3.0  # where there are no sentences to go by
 _PAUSES, _PAUSE_FACTORS = (0.1, 0.6), (1, 0.5)  # seconds, and what they leave of the cost
 _PHRASE = (0.6, 2.0)  # seconds of speech in the stretches that are first compared
