@@ -184,6 +184,15 @@ def test_a_word_that_has_moved_across_a_pause_is_not_committed_again():
     assert join_words(agreement.update(later, sure_before=99)) == "town"
 
 
+def test_a_pass_that_finds_nothing_loses_no_guess():
+    agreement = Agreement()
+    passes = [heard("out of his life"), [], []]
+    assert [agreement.update(words) for words in passes] == [[], [], []]
+    assert join_words(agreement.update([], sure_before=99)) == "out of his life"
+    agreement.update(heard("amen", shift=4))
+    assert join_words(agreement.update(heard("next we", shift=6), sure_before=99)) == "amen next we"
+
+
 def test_a_new_language_must_be_heard_twice():
     class Scout:
         answers = iter([{"cy": 0.5, "en": 0.4}, {"en": 0.9}, {"de": 0.9}, {"en": 0.9}, {"de": 0.9}, {"de": 0.95}])

@@ -109,6 +109,22 @@ def test_a_streams_own_marks_are_kept():
     assert join_words(settled + stream.flush("end")) == text
 
 
+def test_captions_do_not_wait_for_the_summary():
+    running, released, published = RunningSummary(1), Event(), []
+
+    def publish(summary):
+        assert released.wait(60)
+        published.append(summary)
+
+    for start in (0, 10):
+        running.add(timed([("Valves", start, start + 1), ("leak.", start + 1, start + 2)]).words)
+        running.publish_if_due("en", publish)
+    assert not published
+    released.set()
+    running.wait()
+    assert len(published) == 1
+
+
 def test_the_running_summary_forgets_all_but_the_key_sentences():
     running = RunningSummary(60)
     for hour in range(4):

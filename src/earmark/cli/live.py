@@ -4,6 +4,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Annotated, Any
@@ -75,10 +76,11 @@ def live(
         for cues in pump(stream, captioner, stop):
             for cue in cues:
                 writer.cue(cue)
-            if running and running.due():
-                _publish(running.summary(captioner.language), output)
+            if running:
+                running.publish_if_due(captioner.language, partial(_publish, output=output))
         writer.close()
     if running:
+        running.wait()
         _publish(running.summary(captioner.language), output)
     return int(bool(stream.damaged))
 

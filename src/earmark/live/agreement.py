@@ -1,5 +1,6 @@
 """Committing a word once two passes of the recogniser agree on it."""
 
+import math
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -26,9 +27,15 @@ class Agreement:
         self._last_key = ""
 
     def update(self, heard: Sequence[Word], sure_before: float = 0.0) -> list[Word]:
-        """The newly committed words. Those that end before `sure_before` need no second pass."""
-        fresh = list(heard[self._known(heard) :])
-        count = max(self._agreed(fresh), sum((word.end or 0) < sure_before for word in fresh))
+        """The newly committed words. Those that end before `sure_before` need no second pass.
+
+        Where a pass has dropped the start of its clip, or all of it, the last one's guesses stand.
+        """
+        opening = (heard[0].start or 0) - _PAUSE_DRIFT if heard else math.inf
+        standing = [word for word in self.guessed if (word.end or 0) < opening]
+        fresh = [*standing, *heard[self._known(heard) :]]
+        old = sum((word.end or 0) < sure_before for word in fresh)
+        count = max(old, self._agreed(fresh)) if heard else old
         agreed, self.guessed = [], fresh[count:]
         for word in fresh[:count]:
             start = max(word.start or 0, self.until)

@@ -107,8 +107,8 @@ class Listener:
         if missed and (cut := self._cut_before(missed[0])) > self._start:
             # A recogniser may drop a voice that follows another, and find it when it hears that one alone.
             again, still_missed = self._hear(cut)
-            if _seconds(still_missed) < _seconds(missed):
-                agreed = self._agreement.update([word for word in heard if (word.end or 0) <= cut], math.inf)
+            if again and _seconds(still_missed) < _seconds(missed):
+                agreed = self._agreement.update(heard, cut + _LEAD_IN)
                 self._cut(cut)
                 heard, missed = again, still_missed
         overdue = now - self._start > LONGEST

@@ -1,7 +1,8 @@
 """A summary that keeps up with a stream, in bounded memory."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from earmark.settings.summary import SummarySettings
 from earmark.summary import Summary, make_summary
@@ -15,7 +16,9 @@ class RunningSummary:
         """`every` is in seconds of the stream's time or, for untimed words, of the clock's."""
         self._every, self._due = every, every
         self._began = time.monotonic()
-        self._words: list[Word] = []
+        self._words: list[Word] = []  # the worker replaces only the older ones, while `add` appends
+        self._worker = ThreadPoolExecutor(1)
+        self._job: Future[object] | None = None
 
     def add(self, words: Sequence[Word]) -> None:
         self._words += words
@@ -30,6 +33,16 @@ class RunningSummary:
             return False
         self._due = now + self._every
         return True
+
+    def publish_if_due(self, language: str | None, publish: Callable[[Summary], object]) -> None:
+        """On another thread, so that the captions do not wait. The last one's error is raised here."""
+        if (self._job is None or self._job.done()) and self.due():
+            self.wait()
+            self._job = self._worker.submit(lambda: publish(self.summary(language)))
+
+    def wait(self) -> None:
+        if self._job:
+            self._job.result()
 
     def summary(self, language: str | None) -> Summary:
         if len(self._words) > MOST_WORDS:
