@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from earmark.languages import language_for, language_of
 from earmark.transcript import Mark, Transcript, Word
 from earmark.wording.clean import clean_read
+from earmark.wording.clean.fillers import without_fillers
 from earmark.wording.draft import tokens_of, worded
 from earmark.wording.figures import with_figures
 from earmark.wording.glossary import Glossary
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_SAMPLE = 20_000  # words
 _RAW_SENTENCE = 50  # words: with fewer stops than this allows, nobody has punctuated a text
 _RAW_FILLERS = 200  # words: with more fillers than one in these, nobody has tidied it
 
@@ -49,8 +51,9 @@ def is_unedited(transcript: Transcript, *, written: bool) -> bool:
     if sum(word.ends_sentence for word in spoken) * _RAW_SENTENCE < len(spoken):
         # Chinese subtitles are finished without stops, and so are lines that open with capitals.
         return not laid_out or (language.cased and sum(word.text[0].isupper() for word in spoken) * 20 < len(spoken))
-    fillers = sum(word.text.lower() in language.fillers for word in spoken)
-    return not laid_out and not language.segmented and fillers * _RAW_FILLERS > len(spoken)
+    tokens = tokens_of(spoken[:_SAMPLE], language)
+    fillers = len(tokens) - len(without_fillers(tokens, language, asked=False))
+    return not laid_out and fillers * _RAW_FILLERS > len(tokens)
 
 
 def reword(transcript: Transcript, *, clean: bool = True, glossary: Glossary | None = None) -> Transcript:
