@@ -20,7 +20,8 @@ import earmark
 from earmark.experiments.summaries import BASELINE, METHODS, Trial, index_items, table_of
 from earmark.experiments.summary_corpus import MANUAL, RECOGNISED, read_items
 from earmark.experiments.tuning import tune as tuned_parameters
-from earmark.settings import summary as summary_settings
+from earmark.settings.summary import SummarySettings
+from earmark.settings.tuned import TUNED
 from earmark.transcript import join_words
 
 COLUMNS = {  # the corpus, which of its transcripts, and the corpora that make its external collection
@@ -75,14 +76,14 @@ def tables(args):
 def tune(args):
     """Each method's defaults: the parameters with the best mean ROUGE-2 over three dev splits."""
     trials = [trial_of(args, column, "dev") for column in TUNED_ON]
-    untuned = vars(summary_settings.SummarySettings())
+    untuned = vars(SummarySettings())
 
     def score(method, parameters):
-        start = {name: untuned[name] for name in summary_settings.TUNED.get(method, ())}
+        start = {name: untuned[name] for name in TUNED.get(method, ())}
         return fmean(trial.rouge_2(method, start | parameters) for trial in trials)
 
     for method, parameters in tuned_parameters(args.methods or METHODS, score).items():
-        print(f"{method}: {parameters}, ROUGE-2 {score(method, parameters):.1f} from {score(method, {}):.1f}")
+        print(f"{method}: {parameters}, ROUGE-2 {score(method, parameters):.1f}, untuned {score(method, {}):.1f}")
 
 
 def texts_of(transcript):

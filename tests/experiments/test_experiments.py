@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from factories import EXAMPLES, earmark_command
 
+import earmark
 from earmark.errors import InputError
 from earmark.experiments.punctuation import punctuation_tables
 from earmark.experiments.summaries import summary_tables
@@ -155,3 +156,8 @@ def test_the_prosodic_features_as_a_table():
     assert list(rows[0])[5:] == [*TIMING_NAMES, *PROSODY_NAMES] and rows[0]["word"] == "Good"
     pauses = {mark: np.mean([float(row["pause"]) for row in rows if row["mark"] == mark]) for mark in ("none", "stop")}
     assert pauses["stop"] > pauses["none"] + 0.5
+
+
+def test_a_method_has_its_tuned_defaults_unless_told_otherwise():
+    summary = earmark.summarize(EXAMPLES / "bulletin.json", method="irm", neighbours=7, smoothing=None)
+    assert (summary.settings.neighbours, summary.settings.feedback_clusters, summary.settings.smoothing) == (7, 1, 0.05)

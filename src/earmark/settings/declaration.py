@@ -22,6 +22,7 @@ class Rules:
     aliases: tuple[str, ...] = ()  # further spellings on the command line
     heading: str | None = None  # in the help, if not its group's
     public: bool = False  # a server's client may set it: it names no path, model or address
+    tuned: bool = False  # its default depends on the method
     choices: tuple[str, ...] = ()
     least: float = 0
     most: float = math.inf
@@ -44,6 +45,8 @@ class Option(NamedTuple):
     @property
     def described(self) -> str:
         """The help, with the default where that says something."""
+        if self.rules.tuned:
+            return f"{self.help} Default: tuned for each method."
         if self.default in (None, ()) or self.kind is bool:
             return self.help
         return f"{self.help} Default: {self.default}."

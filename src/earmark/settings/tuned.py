@@ -1,0 +1,82 @@
+"""Each summary method's default parameters, as `python benchmarks/summaries.py DATA tune` prints them."""
+
+from typing import Any
+
+TUNED: dict[str, dict[str, Any]] = {
+    "lexrank": {"threshold": 0.02},
+    "vsm-mmr": {"diversity": 0.4},
+    "dlm-mmr": {"smoothing": 0.05, "diversity": 0.4},
+    "dlm": {"smoothing": 0.05},
+    "rm": {"smoothing": 0.5, "feedback_weight": 0.005, "feedback_documents": 3},
+    "smm": {"smoothing": 0.5, "feedback_weight": 0.02, "feedback_documents": 3, "noise": 0.5},
+    "irm": {"smoothing": 0.05, "feedback_clusters": 1, "neighbours": 2, "feedback_weight": 0.02},
+    "ismm": {"smoothing": 0.05, "feedback_clusters": 1, "neighbours": 2, "feedback_weight": 0.005, "noise": 0.2},
+    "rm+irm": {
+        "smoothing": 0.5,
+        "feedback_clusters": 1,
+        "neighbours": 2,
+        "feedback_weight": 0.005,
+        "feedback_documents": 3,
+        "external_share": 0.8,
+    },
+    "smm+ismm": {
+        "smoothing": 0.5,
+        "feedback_clusters": 1,
+        "neighbours": 2,
+        "feedback_weight": 0.02,
+        "noise": 0.5,
+        "feedback_documents": 3,
+        "external_share": 0.8,
+    },
+    "dlm+prior": {"smoothing": 0.05, "prior": "normalised", "neighbours": 10},
+    "rm+prior": {
+        "smoothing": 0.5,
+        "prior": "printed",
+        "neighbours": 10,
+        "feedback_weight": 0.005,
+        "feedback_documents": 3,
+    },
+    "smm+prior": {
+        "smoothing": 0.5,
+        "prior": "printed",
+        "neighbours": 10,
+        "feedback_weight": 0.02,
+        "feedback_documents": 3,
+        "noise": 0.5,
+    },
+    "irm+prior": {
+        "smoothing": 0.05,
+        "prior": "normalised",
+        "neighbours": 2,
+        "feedback_clusters": 1,
+        "feedback_weight": 0.02,
+    },
+    "ismm+prior": {
+        "smoothing": 0.05,
+        "prior": "normalised",
+        "neighbours": 2,
+        "feedback_clusters": 1,
+        "feedback_weight": 0.005,
+        "noise": 0.2,
+    },
+    "rm+irm+prior": {
+        "smoothing": 0.5,
+        "prior": "normalised",
+        "neighbours": 2,
+        "feedback_clusters": 1,
+        "feedback_weight": 0.005,
+        "feedback_documents": 3,
+        "external_share": 0.8,
+    },
+    "smm+ismm+prior": {
+        "smoothing": 0.5,
+        "prior": "normalised",
+        "neighbours": 2,
+        "feedback_clusters": 1,
+        "feedback_weight": 0.02,
+        "noise": 0.5,
+        "feedback_documents": 3,
+        "external_share": 0.8,
+    },
+}
+TUNED["dlm-mmr+prior"] = TUNED["dlm+prior"] | TUNED["dlm-mmr"]
