@@ -49,7 +49,15 @@ _LEAD_INS = frozenset(
 )
 _ADDRESSED = frozenset("ladies gentlemen dear friends colleagues senhoras senhores caros caras colegas".split())
 _ASKING = frozenset("question answer pergunta resposta".split())  # these take turns in an interview
-_NOUN_ENDING = re.compile(r"[a-z]{3}(?:tions?|ments?|ness|ings?|fully|ally|ção|ções|mente|dade)$")
+_GIVEN_NAMES = frozenset(
+    """alex alice amy andrew ann anna anne ben bob chris daniel david elizabeth emily emma eva george hannah jack james
+    jane jennifer jessica joe john julia kate laura linda lisa mary matthew michael mike paul peter rachel richard
+    robert sam sarah steve susan thomas tom william
+    ana andré antónio antônio beatriz bruno carla carlos catarina eduardo fernanda fernando francisco gabriel helena
+    inês isabel joana joão jorge josé juliana lucas luís luiz manuel marcos maria mariana marta miguel nuno paula paulo
+    pedro rafael ricardo rita rui sara sofia teresa tiago
+    dr. dra. mr. mrs. ms. sr. sra. host interviewer narrator entrevistador entrevistadora narrador""".split()
+)
 _SENTENCE_ENDS = tuple(".?!…。？！")
 
 
@@ -57,7 +65,7 @@ def split_labels(lines: Sequence[str], *, sparse: bool = False) -> list[tuple[st
     """Each line's speaker, if it names one, and its text.
 
     Names count when most lines have one. With `sparse`, as in a script whose turns run over several lines, it is
-    enough that names take turns, or that a name opens the only line.
+    enough that names take turns, or that a person's name opens the only line.
     """
     found = [_label(line) for line in lines]
     names = [" ".join(match[match.lastgroup or 0].split()) if match else "" for match in found]
@@ -74,11 +82,12 @@ def split_labels(lines: Sequence[str], *, sparse: bool = False) -> list[tuple[st
     labelled = sum(counts[name] for name in possible)
     named = sum(counts[name] for name in likely)
     opens = bool(names) and names[0] in likely
+    most_have_names = named >= 2 and named > total / 2
+    take_turns = sparse and len(likely) > 1 and (named > len(likely) or opens)
+    is_monologue = sparse and total == 1 and opens and _is_surely_speaker(names[0], lines[0])
     if labelled >= 0.8 * total and labelled >= len(possible) + 2:
         accepted = possible  # meeting programs write whatever people call themselves
-    elif (named >= 2 and (named > total / 2 or (sparse and len(likely) > 1 and (named > len(likely) or opens)))) or (
-        sparse and total == 1 and opens and _is_surely_name(names[0])
-    ):
+    elif most_have_names or take_turns or is_monologue:
         accepted = likely
     else:
         accepted = set()
@@ -103,11 +112,13 @@ def _goes_on(match: re.Match[str]) -> bool:
     return rest[:1].islower() and rest.endswith(_SENTENCE_ENDS) and len(match[match.lastgroup or 0]) > 1
 
 
-def _is_surely_name(name: str) -> bool:
-    """For a label that has no other to compare it with."""
-    words = name.lower().split()
-    has_figure = len(words) > 1 and any(map(str.isdigit, name))
-    return len(words) <= 3 and not has_figure and _LEAD_INS.isdisjoint(words) and not _NOUN_ENDING.search(name)
+def _is_surely_speaker(name: str, line: str) -> bool:
+    """For the label of a text's only line, which may as well be half a title: "Chernobyl: The Report"."""
+    first, *others = normalize("NFC", name).lower().split()
+    if len(name) == 1 or _CHINESE_ROLE.fullmatch(name):
+        return True
+    is_person = is_unspaced(name[0]) or (first in _GIVEN_NAMES and len(others) <= 2)
+    return is_person and line.endswith(_SENTENCE_ENDS)
 
 
 def is_clause(label: str) -> bool:

@@ -35,6 +35,12 @@ PROSE = [
     "time, content\nand money are short",
     "Start, end, text",
     "**Note:** this is bold",
+    "Chernobyl: The Report",
+    "Chernobyl: What went wrong?",
+    "Palavra do Karl Marx: Uni-vos.",
+    "John Wick: Chapter 4",
+    "Lisbon Budget: The council votes today.",
+    "李白：唐代诗人",
 ]
 PIECES = {
     "en": "the we I A said in year Rovers Note Remember: so he said: it's start end text, word. ok? to from 2019",
