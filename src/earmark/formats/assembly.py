@@ -10,10 +10,11 @@ from earmark.formats.clock import optional_time
 from earmark.languages.names import standard_tag
 from earmark.languages.tokens import needs_space, split_words, with_abbreviations
 from earmark.transcript import Segment, Transcript, Word
+from earmark.words.fields import with_speaker
 from earmark.words.hallucinations import flag_hallucinations
 from earmark.words.repair import estimate_times, repair_times, usual_length
 from earmark.words.tags import tag_words
-from earmark.words.tokens import Token, check_signs, timed_words, with_speaker
+from earmark.words.tokens import Token, check_signs, timed_words
 
 T = TypeVar("T")
 PAUSE = 0.7  # seconds that end an utterance, in files that have only words
@@ -57,8 +58,12 @@ def said(
 ) -> Utterance:
     """An utterance from its text, its tokens or both. A word with no speaker takes the one before it, or `speaker`."""
     check_signs(text)
-    words = timed_words(tokens, text) if tokens else split_words(text)
-    name = label(speaker) or next(filter(None, [token.speaker for token in tokens]), None)
+    name = label(speaker)
+    if tokens:
+        words = timed_words(tokens, text)
+        name = name or next((token.speaker for token in tokens if token.speaker), None)
+    else:
+        words = split_words(text)
     if name:
         for i, word in enumerate(words):
             if word.speaker is None:
@@ -112,6 +117,11 @@ def space_between(before: str, after: str) -> bool:
     return before[-1:].isascii() or after[:1].isascii() or needs_space(before, after)
 
 
+def is_spaced_from(before: Word, after: Word) -> bool:
+    """As `space_between`, for a line's last word and the next line's first."""
+    return (after.lead or after.text).isascii() or space_between(before.written, after.written)
+
+
 def join_lines(lines: Sequence[str]) -> str:
     parts = list(lines[:1])
     for before, line in pairwise(lines):
@@ -133,7 +143,7 @@ def assemble(given: Iterable[Utterance], language: Any = None) -> Transcript:
         if own and words:
             if timed and _may_overlap(words[-1], own[0]):
                 overlapping.add(len(words))
-            if not space_between(words[-1].written, own[0].written):
+            if not is_spaced_from(words[-1], own[0]):
                 own = [own[0]._replace(space=False), *own[1:]]
         words += own
         edges.append(len(words))

@@ -5,18 +5,17 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from math import inf
-from typing import Any, cast
+from typing import cast
 
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.transcript import Word
+from earmark.words.fields import with_estimate
 from earmark.words.tags import TURN
 
 _SHORTEST = 0.002  # seconds: any less, and a word could vanish when times are rounded
 _REVIVED = 0.04  # seconds given to a word that had no length
 _LONGEST_GUESS = 2.0  # seconds for an untimed word among timed ones
 _RESTART = 1.0  # a step back in time of more seconds than this is another stretch of speech, not an overlap
-# Every word of a subtitle file gets these, and setting them by position takes half the time of `_replace`.
-_START, _END, _ESTIMATED = map(Word._fields.index, ("start", "end", "estimated"))
 
 
 def usual_length(words: Iterable[Word]) -> float:
@@ -32,22 +31,16 @@ def _usual_length(text: str) -> float:
 def spread(words: Sequence[Word], start: float, end: float, weights: Sequence[float] = ()) -> list[Word]:
     """The words laid end to end over a stretch, each by its weight or else its length, and marked as estimates."""
     if len(words) == 1:
-        return [_estimate(words[0], start, max(start, round(end * 1000) / 1000))]
+        return [with_estimate(words[0], start, max(start, round(end * 1000) / 1000))]
     sums = list(accumulate(weights or [_weight(word.text) for word in words], initial=0.0))
     scale = max(0.0, end - start) / (sums[-1] or 1)
     edges = [round((start + scale * total) * 1000) / 1000 for total in sums]
-    return list(map(_estimate, words, edges, edges[1:]))
+    return list(map(with_estimate, words, edges, edges[1:]))
 
 
 @lru_cache(maxsize=1 << 16)
 def _weight(text: str) -> int:
     return 0 if text == TURN else len(word_key(text)) + 2
-
-
-def _estimate(word: Word, start: float, end: float) -> Word:
-    fields: list[Any] = list(word)
-    fields[_START], fields[_END], fields[_ESTIMATED] = start, end, True
-    return Word._make(fields)
 
 
 def estimate_times(words: Sequence[Word], start: float, end: float | None = None) -> list[Word]:
@@ -80,10 +73,10 @@ def _room_for(
     start = earliest if run[0].start is None else run[0].start
     if run[-1].end is not None:
         return start, run[-1].end
+    if run[0].start is not None:  # only starts were measured, so a long wait for the next one is a pause
+        return start, min(inf if latest is None else latest, start + usual_length(run))
     end = start + usual_length(run) if latest is None else latest
     longest = _LONGEST_GUESS * len(run)
-    if run[0].start is not None:  # only starts were measured, so a long wait for the next one is a pause
-        return start, min(end, start + usual_length(run))
     if after_word:
         return start, min(end, start + longest)
     if before_word:

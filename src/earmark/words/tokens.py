@@ -5,11 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from earmark.errors import InputError
 from earmark.languages.tokens import is_unspaced, needs_space, split_signs, split_words, word_key
 from earmark.transcript import Word, join_words
+from earmark.words.fields import timed_as
 from earmark.words.repair import spread
 
 LONGEST_HAN_WORD = 4  # characters; a longer timed token is a phrase
@@ -18,8 +19,6 @@ _LONGEST_JOINED = 300  # characters; no word is longer, so a further piece start
 _SIGN_RUN = re.compile(rf"(?<!\W)(?:\s*+[^\w\s]){{{MOST_SIGNS + 1}}}")
 _NO_LETTER = re.compile(r"\W")
 _DASHES = ("-", "–", "—", "--")
-# Readers set these in every word, and doing so by position takes half the time of `_replace`.
-_START, _END, _SPEAKER, _CONFIDENCE = map(Word._fields.index, ("start", "end", "speaker", "confidence"))
 
 
 class Token(NamedTuple):
@@ -60,7 +59,7 @@ def timed_words(tokens: Sequence[Token], text: str = "") -> list[Word]:
         if not (written.isascii() and before.isascii()) and not _is_spaced(before, written):
             parts = (parts[0]._replace(space=False), *parts[1:])
         if len(parts) == 1:
-            words.append(_timed_as(parts[0], token))
+            words.append(timed_as(parts[0], token))
         else:
             words += _share(parts, token)
         before = written
@@ -148,12 +147,6 @@ def _joined(token: Token, piece: Token) -> Token:
     return token._replace(text=token.text + piece.text, end=end, confidence=min(confidences, default=None))
 
 
-def _timed_as(word: Word, token: Token) -> Word:
-    fields: list[Any] = list(word)
-    _, fields[_START], fields[_END], fields[_SPEAKER], fields[_CONFIDENCE] = token
-    return Word._make(fields)
-
-
 def _share(parts: Sequence[Word], token: Token) -> list[Word]:
     """The words of one token, with its times shared among them. A short Chinese token stays one word."""
     if 1 < len(parts) <= LONGEST_HAN_WORD and token.start is not None:
@@ -161,9 +154,9 @@ def _share(parts: Sequence[Word], token: Token) -> list[Word]:
         if all(map(is_unspaced, inner)):
             parts = [parts[0]._replace(text=inner, mark=parts[-1].mark)]
     if len(parts) == 1:
-        return [_timed_as(parts[0], token)]
+        return [timed_as(parts[0], token)]
     untimed = token._replace(start=None, end=None)
-    words = [_timed_as(part, untimed) for part in parts]
+    words = [timed_as(part, untimed) for part in parts]
     if token.start is not None and token.end is not None:
         return spread(words, token.start, token.end)
     words[0] = words[0]._replace(start=token.start)
@@ -176,7 +169,7 @@ def _respelt(words: list[Word], tokens: Sequence[Token]) -> list[Word]:
     units = [(word_key(part.text), i) for i, token in enumerate(tokens) for part in _parts(token.text)]
     keys, heard = [word_key(word.text) for word in words], [key for key, _ in units]
     if keys == heard and len(keys) == len(tokens) and not is_unspaced(max(keys)[:1]):
-        return [_timed_as(word, token) for word, token in zip(words, tokens, strict=True)]
+        return [timed_as(word, token) for word, token in zip(words, tokens, strict=True)]
     owners: list[tuple[int, int] | None] = []  # for each word, its first and last token
     for count, low, high in _matches(keys, heard):
         owners += [(units[low][1], units[high - 1][1]) if high > low else None] * count
@@ -220,9 +213,3 @@ def _same_letters(keys: list[str], heard: list[str]) -> list[tuple[int, int]] | 
         return None
     key_edges, heard_edges = (list(accumulate(map(len, side), initial=0)) for side in spelt)
     return [(bisect_right(heard_edges, a) - 1, bisect_left(heard_edges, b)) for a, b in pairwise(key_edges)]
-
-
-def with_speaker(word: Word, speaker: str) -> Word:
-    fields: list[Any] = list(word)
-    fields[_SPEAKER] = speaker
-    return Word._make(fields)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from earmark.errors import InputError
@@ -49,10 +49,10 @@ _USUAL_VALUES = {"layer": "0", "marked": "Marked=0", "marginl": "0", "marginr": 
 _TIMES = ("start", "end")
 _EVENTS = re.compile(r"^[ \t]*\[Events\][ \t]*$(.*?)(?=^\[|\Z)", re.I | re.M | re.S)
 _OVERRIDE = re.compile(r"(?<!\\)\{([^{}]*)\}")
-_TIMING = re.compile(r"\\(?:(?:k[fo]?|K)(\d+)|p(\d))")  # karaoke, and drawing switched on or off
+_DRAWING = re.compile(r"\\p(\d)")  # 0 ends it
 _POINT = re.compile(r"\\(?:pos|move)\(\s*(-?\d+(?:\.\d*)?)\s*,\s*(-?\d+(?:\.\d*)?)")
 _LEADING = re.compile(r"(?:\{\\[^{}\n]*\})*")
-_KARAOKE = re.compile(r"\\(?:k[fo]?|K)\d+")
+_KARAOKE = re.compile(r"\\(?:k[fo]?|K)(\d+)")
 _SIGN_NAME = re.compile(r"(?<![a-z])(?:signs?|typeset\w*|titles?|on.?screen|ts)(?![a-z])|屏幕|标题|注释", re.I)
 _ESCAPE = re.compile(r"\\([Nnh{}])")
 _MEANINGS = {"N": "\n", "n": "\n", "h": " ", "{": "{", "}": "}"}
@@ -77,7 +77,8 @@ class _Script:
         self.names = _format(self.events) or _FIELDS.lower().split(", ")
         self.styles = dict(_styles(self.opening))
         width, height = (re.search(rf"^PlayRes{axis}: *([1-9]\d{{0,5}})", self.opening, re.M) for axis in "XY")
-        self.height = int(height[1]) if height else int(width[1]) * 3 / 4 if width else 288  # as libass assumes
+        assumed_height = int(width[1]) * 3 / 4 if width else 288  # as libass has it
+        self.height = int(height[1]) if height else assumed_height
         self.width = int(width[1]) if width else self.height * 4 / 3
 
     def event(self, values: str) -> Event | None:
@@ -149,30 +150,40 @@ def _name(event: Event) -> str | None:
 
 def _caption(event: Event, script: _Script) -> Caption:
     start, end, text = read_time(event["start"]), read_time(event["end"]), event["text"]
-    style = script.style(event)
-    is_sign = bool(_SIGN_NAME.search(event.get("style", "")) or _SIGN_NAME.fullmatch(_name(event) or ""))
-    lines = _lines(text, start, None if is_sign else _name(event), style.face)
-    fields = ",".join("" if name in (*_TIMES, "text") else value for name, value in event.items())
+    style, name = script.style(event), _name(event)
+    is_sign = _is_sign(event.get("style", ""), name or "")
+    lines = _lines(text, start, None if is_sign else name, style.face)
+    fields = ",".join((event | {"start": "", "end": "", "text": ""}).values())
     markup = text if "{" in text or "\\" in text.replace("\\N", "") else ""
     return Caption(start, end, lines, script.place(text, style), markup, fields, is_sign)
+
+
+@lru_cache(maxsize=1024)
+def _is_sign(style: str, name: str) -> bool:
+    return bool(_SIGN_NAME.search(style) or _SIGN_NAME.fullmatch(name))
 
 
 def _lines(text: str, clock: float = 0, speaker: str | None = None, base: Face = PLAIN) -> list[Line]:
     """Karaoke tags time the text after them, in hundredths of a second; drawings are not text."""
     opening, *parts = _OVERRIDE.split(text)
-    runs = [Run(_plain(opening), None, None, speaker, base)]
+    runs = [Run(_plain(opening), None, None, speaker, base)] if opening else []
     start, end, face, drawing = None, None, base, False
     for tags, following in zip(parts[::2], parts[1::2], strict=True):
-        for length, scale in _TIMING.findall(tags):
-            if scale:
-                drawing = scale != "0"
-            else:
-                start = clock
-                clock = end = read_time(clock + int(length) / 100)
-        face = overridden(face, tags, base)
+        face, drawing, syllables = _after(tags, face, drawing, base)
+        for length in syllables:
+            start = clock
+            clock = end = read_time(clock + length)
         if following and not drawing:
             runs.append(Run(_plain(following), start, end, speaker, face))
-    return split_lines(run for run in runs if run.text)
+    return split_lines(runs)
+
+
+@lru_cache(maxsize=1024)
+def _after(tags: str, face: Face, drawing: bool, base: Face) -> tuple[Face, bool, tuple[float, ...]]:
+    """The face and whether a drawing follows, after a block of overrides, and the seconds of its karaoke tags."""
+    if scales := _DRAWING.findall(tags):
+        drawing = scales[-1] != "0"
+    return overridden(face, tags, base), drawing, tuple(int(length) / 100 for length in _KARAOKE.findall(tags))
 
 
 def _plain(text: str) -> str:
@@ -244,7 +255,7 @@ def _opening_tags(cue: Cue, script: _Script, style: _Style) -> str:
     if setting and setting.sheet.format == "ass":
         leading = _LEADING.match(setting.markup)
         kept = _KARAOKE.sub("", leading[0] if leading else "").replace("{}", "")
-        if script.place(kept, style) == setting.place and not _TIMING.search(kept):
+        if script.place(kept, style) == setting.place and not _DRAWING.search(kept):
             return kept
     tags = "" if place.anchor == style.anchor else f"\\an{place.anchor}"
     if place.x is not None or place.y is not None:

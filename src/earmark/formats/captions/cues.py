@@ -2,15 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
-from earmark.formats.assembly import Utterance, assemble, said, space_between
+from earmark.formats.assembly import Utterance, assemble, is_spaced_from, said
 from earmark.formats.captions.markup import PLAIN, Line, text_of
 from earmark.formats.labels import split_labels
 from earmark.languages import detect_language
 from earmark.languages.tokens import is_unspaced, word_key
 from earmark.transcript import Cue, Face, Layout, Place, Setting, Sheet, Transcript, Word
+from earmark.words.fields import with_layout
 from earmark.words.repair import estimate_times
 from earmark.words.tokens import Token
 
@@ -39,7 +40,7 @@ class Captions(NamedTuple):
 def to_cues(captions: Captions) -> list[Cue]:
     """The cues with their lines as the file shows them."""
     cues = []
-    for caption, setting, is_sign in _set(captions):
+    for caption, setting, is_sign in _set(captions, _texts(captions.cues)):
         rows = _rows(caption, setting, is_sign)
         timed = estimate_times([word for row in rows for word in row], caption.start, max(caption.start, caption.end))
         edges = pairwise(accumulate(map(len, rows), initial=0))
@@ -49,51 +50,57 @@ def to_cues(captions: Captions) -> list[Cue]:
 
 def to_transcript(captions: Captions) -> Transcript:
     """Each cue is a segment. Lines that only scroll by again, and speakers' names, are taken out of the text."""
-    unrolled = _unrolled(captions.cues)
-    cues = _set(captions) if unrolled is None else [(cue, None, False) for cue in unrolled]
+    texts = _texts(captions.cues)
+    if (unrolled := _unrolled(captions.cues, texts)) is None:
+        cues = _set(captions, texts)
+    else:
+        cues, texts = [(cue, None, False) for cue in unrolled], _texts(unrolled)
     voiced = any(run.speaker for cue in captions.cues for line in cue.lines for run in line)
-    labels = split_labels([text_of(cue.lines[0]) if cue.lines and not voiced else "" for cue, _, _ in cues])
+    labels = split_labels([lines[0] if lines and not voiced else "" for lines in texts])
     names = {name for name, _ in labels if name}
     utterances = []
     for (cue, setting, is_sign), (name, rest) in zip(cues, labels, strict=True):
         prefixes: Sequence[str] = ()
         if name:
             cue, prefixes = _named(cue, name, rest, names)
-        words = [word for row in _rows(cue, setting, is_sign, prefixes) for word in row]
+        words = list(chain.from_iterable(_rows(cue, setting, is_sign, prefixes)))
         utterances.append(Utterance(words, cue.start, cue.end))
     return assemble(utterances, captions.sheet.language or None)
 
 
-def _set(captions: Captions) -> list[tuple[Caption, Setting | None, bool]]:
+def _texts(cues: Sequence[Caption]) -> list[list[str]]:
+    return [list(map(text_of, cue.lines)) for cue in cues]
+
+
+def _set(captions: Captions, texts: Sequence[list[str]]) -> list[tuple[Caption, Setting | None, bool]]:
     """Each caption with its setting, and whether it is a sign."""
     cues, sheet = captions
+    pairs, signs = _pairs(texts), _signs(captions, texts)
     found: list[tuple[Caption, Setting | None, bool]] = []
-    for number, (cue, paired, is_sign) in enumerate(zip(cues, _pairs(cues), _signs(captions), strict=True), 1):
+    for number, (cue, paired, is_sign) in enumerate(zip(cues, pairs, signs, strict=True), 1):
         setting = Setting(number, cue.start, cue.end, sheet, cue.place, cue.markup, cue.fields, paired)
         found.append((cue, setting, is_sign))
     return found
 
 
-def _signs(captions: Captions) -> list[bool]:
+def _signs(captions: Captions, texts: Sequence[list[str]]) -> list[bool]:
     """A sign is called one, or else stays far too long for speech while whole cues of dialogue come and go."""
     dialogue = sorted((cue.start, cue.end) for cue in captions.cues if cue.place is None)
 
-    def outlasts_dialogue(cue: Caption) -> bool:
+    def outlasts_dialogue(cue: Caption, lines: list[str]) -> bool:
         # Elsewhere than in ASS, a cue in the usual place that does so has a mistyped end.
         needed = 1 if cue.place else 2 if captions.sheet.format == "ass" else 0
-        if not needed:
+        if not needed or sum(map(len, lines)) >= _SIGN_SPEED * (cue.end - cue.start):
             return False
         first = bisect_left(dialogue, (cue.start, 0.0))
-        inside = sum(end < cue.end for _, end in dialogue[first : first + needed + 1])
-        characters = sum(len(run.text) for line in cue.lines for run in line)
-        return inside >= needed and characters < _SIGN_SPEED * (cue.end - cue.start)
+        return sum(end < cue.end for _, end in dialogue[first : first + needed + 1]) >= needed
 
-    return [cue.sign or outlasts_dialogue(cue) for cue in captions.cues]
+    return [cue.sign or outlasts_dialogue(cue, lines) for cue, lines in zip(captions.cues, texts, strict=True)]
 
 
-def _pairs(cues: Sequence[Caption]) -> list[bool]:
+def _pairs(cues: Sequence[list[str]]) -> list[bool]:
     """Which cues say the same in two languages, on lines of their own."""
-    texts = [[text_of(line) for line in cue.lines] if len(cue.lines) > 1 else [] for cue in cues]
+    texts = [lines if len(lines) > 1 else [] for lines in cues]
     spaced_words = [_spaced_words_beside_unspaced(lines) for lines in texts]
     if any(spaced_words):
         # In a Chinese file, a line of one or two Latin words is more likely a name.
@@ -108,6 +115,8 @@ def _pairs(cues: Sequence[Caption]) -> list[bool]:
 
 
 def _spaced_words_beside_unspaced(lines: list[str]) -> int:
+    if all(map(str.isascii, lines)):
+        return 0
     spaced = [line for line in lines if line.isascii() or not any(map(is_unspaced, line))]
     if len(spaced) == len(lines):
         return 0
@@ -122,7 +131,7 @@ def _rows(cue: Caption, setting: Setting | None, is_sign: bool, prefixes: Sequen
         words = _words(line, cue.start if is_timed and not number else None)
         if not words:
             continue
-        if rows and not space_between(rows[-1][-1].written, words[0].written):
+        if rows and not is_spaced_from(rows[-1][-1], words[0]):
             words[0] = words[0]._replace(space=False)
         if setting:
             words = _laid_out(words, line, Layout(setting, number), prefixes[number] if prefixes else "")
@@ -136,7 +145,7 @@ def _words(line: Line, start: float | None) -> list[Word]:
         return said(line[0].text, speaker=line[0].speaker).words
     tokens: list[Token] = []
     for part, part_start, end, speaker, _ in line:
-        if tokens and tokens[-1][1:4] == (part_start, end, speaker):  # only the face differs
+        if tokens and tokens[-1].start == part_start and tokens[-1][2:4] == (end, speaker):  # only the face differs
             part = tokens.pop().text + part
         tokens.append(Token(part, part_start, end, speaker))
     text = "".join([token.text for token in tokens])
@@ -159,11 +168,7 @@ def _laid_out(words: list[Word], line: Line, layout: Layout, prefix: str) -> lis
         layouts = [layout if face == PLAIN else layout._replace(faces=((0, face),))] * len(words)
     if prefix:
         layouts[0] = layouts[0]._replace(label=prefix)
-    # A cue gives a word no other fields, and this is three times as fast as `_replace`.
-    return [
-        Word(w.text, w.mark, w.start, w.end, w.speaker, None, w.lead, w.space, w.estimated, layout=own)
-        for w, own in zip(words, layouts, strict=True)
-    ]
+    return list(map(with_layout, words, layouts))
 
 
 def _faces_by_word(words: Sequence[Word], line: Line) -> list[tuple[tuple[int, Face], ...]]:
@@ -208,9 +213,8 @@ def _ending(line: Line, rest: str, speaker: str | None) -> Line:
     return kept
 
 
-def _unrolled(cues: list[Caption]) -> list[Caption] | None:
+def _unrolled(cues: list[Caption], texts: Sequence[list[str]]) -> list[Caption] | None:
     """Rolling captions show each line two or three times: only its first showing is kept. None if they do not roll."""
-    texts = [[text_of(line) for line in cue.lines] for cue in cues]
     repeats = [0] + [_repeated_lines(before, now) for before, now in pairwise(texts)]
     holds = [count > 0 and cue.end - cue.start < _HOLD for cue, count in zip(cues, repeats, strict=False)]
     scrolls = sum(0 < count < len(lines) for lines, count in zip(texts, repeats, strict=False))
@@ -226,5 +230,7 @@ def _unrolled(cues: list[Caption]) -> list[Caption] | None:
 
 def _repeated_lines(before: list[str], now: list[str]) -> int:
     """How many lines at the top of a cue stood at the bottom of the last."""
+    if not now or now[0] not in before:
+        return 0
     most = min(len(before), len(now), 4)
     return next((count for count in range(most, 0, -1) if before[-count:] == now[:count]), 0)

@@ -5,7 +5,7 @@ from itertools import accumulate, groupby, pairwise
 from math import ceil
 from typing import NamedTuple, cast
 
-from earmark.formats.assembly import space_between
+from earmark.formats.assembly import is_spaced_from
 from earmark.formats.captions.markup import NAMED_COLOURS, PLAIN, Line, text_of
 from earmark.formats.clock import Timebase
 from earmark.languages.tokens import is_unspaced
@@ -90,8 +90,7 @@ def untouched_markup(cue: Cue, look: Look, format: str, parse: Callable[[str], l
 
 def pieces(line: Sequence[Word], look: Look) -> list[Piece]:
     """With `look.highlight`, each word opens a piece."""
-    looks = set(map(_voice_and_faces, line))
-    if len(looks) == 1 and not (look.highlight or look.colours) and not next(iter(looks))[1]:
+    if line and not (look.highlight or look.colours) and _is_plain(line):
         return [Piece(False, join_words(line), line[0].speaker, PLAIN)]  # nearly every line
     found: list[Piece] = []
     for (speaker, faces), group in groupby(line, _voice_and_faces):
@@ -107,6 +106,12 @@ def pieces(line: Sequence[Word], look: Look) -> list[Piece]:
                 else:
                     found.append(Piece(space, text, speaker, face, opened))
     return found
+
+
+def _is_plain(line: Sequence[Word]) -> bool:
+    """Whether it has one voice and no faces."""
+    speaker = line[0].speaker
+    return not [word for word in line if word.speaker != speaker or (word.layout and word.layout.faces)]
 
 
 def _voice_and_faces(word: Word) -> tuple[str | None, tuple[tuple[int, Face], ...]]:
@@ -175,7 +180,7 @@ def even_lines(words: tuple[Word, ...], width: int) -> list[tuple[Word, ...]]:
     count = ceil((total - words[0].space) / width)
     edges = [0]
     for at, before in enumerate(accumulate(widths[:-1]), 1):
-        breakable = words[at].space or not space_between(words[at - 1].written, words[at].written)
+        breakable = words[at].space or not is_spaced_from(words[at - 1], words[at])
         if breakable and before + widths[at] / 2 >= total * len(edges) / count:
             edges.append(at)
     return [words[a:b] for a, b in pairwise([*edges, len(words)])]

@@ -31,7 +31,7 @@ _OTHER_COLOURS = {
 SWITCHES = {"i": "italic", "b": "bold", "u": "underline"}
 _TAG = re.compile(
     rf"<(?P<time>{CLOCK})>|<rt>[^<]*</rt>|\{{(?P<overrides>\\[^{{}}]*)\}}|(?P<break><br ?/?>)"
-    r"|<(?P<closes>/?)(?P<name>[bcisuv]|em|strong|font|span|lang|ruby|rt)(?P<rest>[.\s][^<>]*)?>",
+    r"|<(?P<closes>/?)(?P<name>[bcisuv]|em|strong|font|span|lang|ruby|rt)(?P<rest>[.\s][^<>]*|)>",
     re.I,
 )
 _SYNONYMS = {"em": "i", "strong": "b"}
@@ -56,19 +56,18 @@ Line = list[Run]
 
 
 def text_of(line: Line) -> str:
-    return " ".join("".join([run.text for run in line]).split())
+    text = line[0].text if len(line) == 1 else "".join([run.text for run in line])
+    return " ".join(text.split())
 
 
 def split_lines(runs: Iterable[Run]) -> list[Line]:
     """Runs parted at their line feeds, without the lines that show nothing."""
     lines: list[Line] = [[]]
     for run in runs:
-        if JOINER in run.text:
-            run = run._replace(text=run.text.replace(JOINER, ""))
-        if "\n" not in run.text:
+        if "\n" not in run.text and JOINER not in run.text:
             lines[-1].append(run)
             continue
-        first, *rest = run.text.split("\n")
+        first, *rest = run.text.replace(JOINER, "").split("\n")
         if first:
             lines[-1].append(Run(first, *run[1:]))
         times = (None, None) if first.strip() else (run.start, run.end)  # they belong to its first word
@@ -76,6 +75,7 @@ def split_lines(runs: Iterable[Run]) -> list[Line]:
     return [line for line in lines if any(run.text.strip() for run in line)]
 
 
+@lru_cache(maxsize=1024)
 def read_colour(spelling: str) -> str:
     """RRGGBB from a name, `#RRGGBB`, `#RRGGBBAA` or `rgb(...)`. White, and what is no colour, give ""."""
     spelling = spelling.strip().lower()
@@ -148,28 +148,31 @@ def tagged_lines(body: str) -> list[Line]:
 
 
 def _tagged_runs(body: str) -> Iterator[Run]:
-    start, speaker, faces, at = None, None, [("", PLAIN)], 0  # each open tag, with the face inside it
+    start = speaker = None
+    faces = [("", PLAIN)]  # each open tag, with the face inside it
     untouched = True  # whether nothing has been shown since the last time
-    for tag in _TAG.finditer(body):
-        if text := body[at : tag.start()]:
+    parts = _TAG.split(body)  # a text, then a tag's groups, and so on
+    width = 1 + _TAG.groups
+    for at in range(0, len(parts) - 1, width):
+        text, time, overrides, is_break, closes, name, rest = parts[at : at + width]
+        if text:
             yield Run(unescape(text), start, None, speaker, faces[-1][1])
             untouched = untouched and text.isspace()
-        at = tag.end()
-        name = (tag["name"] or "").lower()
-        if tag["time"]:
-            start, untouched = read_time(tag["time"]), True
-        elif tag["break"]:
+        name = name and name.lower()
+        if time:
+            start, untouched = read_time(time), True
+        elif is_break:
             yield Run("\n", start, None, speaker)
-        elif tag["overrides"]:
-            faces[-1] = faces[-1][0], overridden(faces[-1][1], tag["overrides"])
+        elif overrides:
+            faces[-1] = faces[-1][0], overridden(faces[-1][1], overrides)
         elif name == "v":
-            speaker = None if tag["closes"] else _voice(tag["rest"] or "")
+            speaker = None if closes else _voice(rest)
             start = start if untouched else None
-        elif tag["closes"]:
+        elif closes:
             _close(faces, name)
         elif name and len(faces) < _DEEPEST:
-            faces.append((name, _opened(faces[-1][1], name, tag["rest"] or "")))
-    yield Run(unescape(body[at:]), start, None, speaker, faces[-1][1])
+            faces.append((name, _opened(faces[-1][1], name, rest)))
+    yield Run(unescape(parts[-1]), start, None, speaker, faces[-1][1])
 
 
 def _voice(rest: str) -> str | None:
@@ -177,6 +180,7 @@ def _voice(rest: str) -> str | None:
     return label(unescape(re.sub(r"^\.\S*", "", rest)))
 
 
+@lru_cache(maxsize=1024)
 def _opened(face: Face, name: str, rest: str) -> Face:
     if switch := SWITCHES.get(_SYNONYMS.get(name, name)):
         return switched(face, switch, True)

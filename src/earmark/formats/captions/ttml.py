@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 from earmark.errors import InputError
 from earmark.formats.assembly import label
 from earmark.formats.captions.cues import Caption, Captions
-from earmark.formats.captions.markup import Run, split_lines, unescape
+from earmark.formats.captions.markup import PLAIN, Run, split_lines, unescape
 from earmark.formats.captions.ttml_styles import Properties, Styles, face_of
 from earmark.formats.clock import Timebase, read_time
-from earmark.transcript import Sheet
+from earmark.transcript import Face, Sheet
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 DEEPEST = 100  # levels of elements
+_TIMECODE = re.compile(r"(\d+:\d+:\d+)[:;](\d+)(?:\.\d+)?")
 _SPACE = Run(" ")
 
 
@@ -31,6 +32,7 @@ class _Frame(NamedTuple):
 
     document: _Document
     properties: Properties
+    face: Face = PLAIN  # as the properties give it
     start: float = 0.0
     end: float | None = None
     speaker: str | None = None
@@ -79,7 +81,8 @@ def _parse(text: str) -> "Element":
                     element.tag = element.tag.rpartition("}")[2]
                     if "}" in "".join(element.attrib):
                         element.attrib = {key.rpartition("}")[2]: value for key, value in element.items()}
-                    roots += [element] * (depth == 1)
+                    if depth == 1:
+                        roots.append(element)
         parser.close()
     except ParseError as error:
         raise InputError(f"is XML that is damaged or cut short: {error}") from None
@@ -101,7 +104,7 @@ def _time(text: str | None, frame: _Frame) -> float | None:
         number = text.rstrip("hmsft ")
         return float(number) * units[text[len(number) :].strip() or "s"]
     clock, frames = text, 0
-    if timecode := re.fullmatch(r"(\d+:\d+:\d+)[:;](\d+)(?:\.\d+)?", text):
+    if timecode := _TIMECODE.fullmatch(text):
         clock, frames = timecode[1], int(timecode[2])
     seconds = read_time(clock)
     if timebase is None:
@@ -114,10 +117,7 @@ def _children(parent: "Element", frame: _Frame) -> Iterator[tuple["Element", _Fr
     """Each child with its own times. They count from the parent's start, but many tools write them from zero."""
     begins = [_time(child.get("begin"), frame) for child in parent]
     given = [begin for begin in begins if begin is not None]
-    absolute = (
-        given and frame.end is not None and frame.start <= min(given) + 0.001 and frame.start + max(given) >= frame.end
-    )
-    origin = 0.0 if absolute else frame.start
+    origin = 0.0 if _count_from_zero(given, frame) else frame.start
     in_turn = parent.get("timeContainer") == "seq"
     for child, begin in zip(parent, begins, strict=True):
         start = max(origin, frame.start) if begin is None else read_time(origin + begin)
@@ -129,9 +129,17 @@ def _children(parent: "Element", frame: _Frame) -> Iterator[tuple["Element", _Fr
         agent = child.get("agent")
         speaker = frame.document.agents.get(agent) or label(agent) if agent else frame.speaker
         properties = frame.document.styles.inside(child, frame.properties)
-        yield child, _Frame(frame.document, properties, start, stop, speaker)
+        face = frame.face if properties is frame.properties else face_of(properties)
+        yield child, _Frame(frame.document, properties, face, start, stop, speaker)
         if in_turn and stop is not None:
             origin = stop
+
+
+def _count_from_zero(begins: list[float], parent: _Frame) -> bool:
+    """Whether the children would all begin within their parent if counted from zero, and not if from its start."""
+    if not begins or parent.end is None:
+        return False
+    return parent.start <= min(begins) + 0.001 and parent.start + max(begins) >= parent.end
 
 
 def _cues(parent: "Element", frame: _Frame) -> Iterator[Caption]:
@@ -148,7 +156,7 @@ def _cues(parent: "Element", frame: _Frame) -> Iterator[Caption]:
 
 
 def _runs(element: "Element", frame: _Frame, timed: bool) -> list[Run]:
-    face = face_of(frame.properties)
+    face = frame.face
     line_feed = "\n" if frame.properties.get("space") == "preserve" else " "
     start, end = (frame.start, frame.end) if timed else (None, None)
     runs = [Run(element.text.replace("\n", line_feed), start, end, frame.speaker, face)] if element.text else []

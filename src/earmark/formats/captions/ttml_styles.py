@@ -15,6 +15,7 @@ Properties = dict[str, str]
 _INHERITED = ("fontStyle", "fontWeight", "textDecoration", "color", "textAlign", "space", "ruby")
 _OF_REGIONS = ("origin", "extent", "displayAlign")
 _KEPT = frozenset((*_INHERITED, *_OF_REGIONS))
+_STYLING = _KEPT | {"style", "region"}
 _OWN_LOOK = ("fontFamily", "fontSize", "textOutline", "textShadow", "textEmphasis", "writingMode", "ruby")
 _ROWS = {"center": 1, "after": 2}
 _COLUMNS = {"left": 0, "start": 0, "right": 2, "end": 2}
@@ -49,7 +50,7 @@ class Styles:
 
     def inside(self, element: "Element", outer: Properties) -> Properties:
         """What holds for an element's text: its own styles, over those around it, over its region's."""
-        if not element.attrib:
+        if _STYLING.isdisjoint(element.attrib):
             return outer
         return self._regions.get(element.get("region", ""), {}) | outer | self._specified(element)
 

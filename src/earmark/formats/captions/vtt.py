@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from earmark.errors import InputError
@@ -82,7 +83,8 @@ def read(text: str) -> Captions:
         body = text[timing.end() : None if last else timings[i].start()]
         start, end = _time(timing["start"], unpadded), _time(timing["end"], unpadded)
         if last and (_cut_short(body, numbered) or (not body and end <= start)):
-            raise InputError(f"is cut short in its last cue, at line {text.rstrip().count(chr(10)) + 1}")
+            line = text.rstrip().count("\n") + 1
+            raise InputError(f"is cut short in its last cue, at line {line}")
         if not last:
             body = _without_name(body, web, numbered)
         if web and "\n\n" in body:
@@ -107,6 +109,7 @@ def _caption(start: float, end: float, body: str, settings: str) -> Caption:
     return Caption(start, end, tagged_lines(body), place, markup, settings)
 
 
+@lru_cache(maxsize=1024)
 def _place(settings: str) -> Place | None:
     """From WebVTT's cue settings."""
     align = re.search(r"\balign:(\w+)", settings)
@@ -137,8 +140,10 @@ def _check(text: str, part: str, offset: int) -> None:
 def _time(text: str, unpadded: bool) -> float:
     if text.count(":") == 3:
         text = ".".join(text.rsplit(":", 1))
-    whole, dot, fraction = text.partition(".")
-    return read_time(f"{whole}.{fraction:0>3}" if unpadded and dot else text)
+    if unpadded and "." in text:
+        whole, _, fraction = text.partition(".")
+        text = f"{whole}.{fraction:0>3}"
+    return read_time(text)
 
 
 def _without_name(body: str, web: bool, numbered: bool) -> str:
