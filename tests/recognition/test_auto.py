@@ -15,7 +15,7 @@ from earmark._base.hub import DownloadError
 from earmark.audio.decoding import RATE
 from earmark.audio.vad import STEP
 from earmark.errors import OptionError
-from earmark.recognition import Recognizer, choice, journal, recognize, transcription, windows
+from earmark.recognition import Recognizer, choice, journal, recognize, speech, transcription
 from earmark.recognition.parakeet.recognizer import LANGUAGES, Parakeet
 from earmark.recognition.recognizer import Hypothesis
 from earmark.transcript import Word
@@ -76,7 +76,9 @@ def hear(recorded, monkeypatch):
     def run(spoken, fault=None, missing=(), whisper_fault=None, **options):
         time = np.arange(len(spoken) * SENTENCE * RATE) / RATE
         recording = recorded(0.3 * np.sin(2 * np.pi * np.cumsum(pitch_at(time)) / RATE))
-        speech = (np.arange(int(recording.duration / STEP)) * STEP % SENTENCE < SENTENCE - PAUSE).astype(np.float32)
+        spoken_steps = (np.arange(int(recording.duration / STEP)) * STEP % SENTENCE < SENTENCE - PAUSE).astype(
+            np.float32
+        )
         models = {name: Scripted("whisper", spoken, whisper_fault) for name in ("turbo", "small", "tiny")}
         models["parakeet"] = Scripted("parakeet", spoken, fault)
 
@@ -85,7 +87,7 @@ def hear(recorded, monkeypatch):
                 raise DownloadError(f"no {name}")
             return models[name]
 
-        monkeypatch.setattr(windows, "speech_probabilities", lambda _: speech)
+        monkeypatch.setattr(speech, "_doubting_the_vad", lambda _: spoken_steps)
         monkeypatch.setattr(transcription, "sound_changes", lambda _: [])
         monkeypatch.setattr(choice, "load_model", load)
         monkeypatch.setattr(choice, "is_at_hand", lambda name: name in models and name not in missing)

@@ -20,8 +20,9 @@ from earmark.recognition import doubts
 from earmark.recognition.choice import Ensemble
 from earmark.recognition.parakeet.recognizer import BEST_KNOWN
 from earmark.recognition.recognizer import Hints, Limits, Recognizer, Retry, StateObserver, model_code
+from earmark.recognition.speech import speech_to_hear
 from earmark.recognition.spoken_language import Probabilities, phrases, written_language
-from earmark.recognition.windows import Window, pack, speech_to_hear, steps_of
+from earmark.recognition.windows import Window, pack, steps_of
 from earmark.transcript import Span, Word
 
 _DOUBTED = Limits(1.2, 0.55)  # what another recogniser is called for, and what is reported if it stays

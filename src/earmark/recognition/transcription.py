@@ -16,8 +16,9 @@ from earmark.recognition.choice import Ensemble, Model
 from earmark.recognition.journal import Journal
 from earmark.recognition.listener import Listener, joined
 from earmark.recognition.recognizer import Hints, Recognizer, StateObserver
+from earmark.recognition.speech import speech_to_hear
 from earmark.recognition.spoken_language import language_stretches, language_units, main_language
-from earmark.recognition.windows import Window, pack, speech_to_hear
+from earmark.recognition.windows import Window, pack
 from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Span, Transcript, Word
 from earmark.words.repair import repair_times

@@ -9,7 +9,7 @@ import numpy as np
 
 from earmark._base.arrays import Array
 from earmark.audio.decoding import RATE, Recording, Samples
-from earmark.audio.vad import STEP, runs, speech_probabilities, speech_spans, without
+from earmark.audio.vad import STEP, runs, speech_spans
 from earmark.recognition.recognizer import Clip
 from earmark.transcript import Span, Word
 
@@ -19,8 +19,6 @@ _LEAST_CONTEXT, CONTEXT = 8 * STEP, 31 * STEP  # seconds that a window may reach
 _SHORTEST = int(2 / STEP)  # no change of speaker leaves a window with less, which would lack context
 _SNAP = int(0.6 / STEP)  # how far from a change of speaker its cut may lie
 _DIP = 1.0  # the least merit of such a cut: under it, a word would be split
-_DROWNED_SECONDS, _TRACE, _DROWNING = 1.0, 0.08, 1.4  # of drowned speech: its least length, probability, level
-_LEVEL_SECONDS = 10.0  # of a stretch, by which its level is judged
 _LEVEL, _FAINT = 0.05, 0.15  # the least loudness of a window, and of a piece against the loudest in it
 
 
@@ -71,31 +69,6 @@ class Window(NamedTuple):
             start, end = (min(max(time - edges[index] + piece.start, piece.start), piece.end) for time in (start, end))
             placed.append(word._replace(start=round(start, 3), end=round(end, 3)))
         return placed
-
-
-def speech_to_hear(recording: Recording) -> Samples:
-    """The probability of speech in each step, with the benefit of the doubt where noise may have drowned it."""
-    return recording.analysis(_with_drowned_speech)
-
-
-def _with_drowned_speech(recording: Recording) -> Samples:
-    """A gap counts as speech if it is louder than the recording's speech, and the VAD hears a trace of a voice."""
-    probabilities = speech_probabilities(recording).copy()
-    spans = speech_spans(probabilities)
-    gaps = without([Span(0, len(probabilities) * STEP)], spans)
-    gaps = [gap for gap in gaps if gap.end - gap.start > _DROWNED_SECONDS]
-    gaps = [gap for gap in gaps if probabilities[steps_of(gap)].mean() > _TRACE]
-    if not spans or not gaps:
-        return probabilities
-
-    def level(span: Span) -> float:
-        return float(recording.samples(span.start, min(span.end, span.start + _LEVEL_SECONDS)).std())
-
-    speech_level = np.median([level(span) for span in spans])
-    for gap in gaps:
-        if level(gap) > _DROWNING * speech_level:
-            probabilities[steps_of(gap)] += 0.5
-    return probabilities
 
 
 def _lull(recording: Recording, start: float, end: float) -> float:
