@@ -32,7 +32,8 @@ _REACH = 2.0  # seconds: how far beyond a fault a pause is sought, to cut at
 _SEAM = 0.3  # seconds: alike words as near as this across a cut are one word, heard twice
 _IDENTIFIED = 10.0  # seconds of a phrase by which its language is told
 _RIVAL = 0.3  # a language is believed with this share of the likeliest one's probability
-_OTHER_LANGUAGE = 0.05  # a probability under which the expected language is not forced on the second recogniser
+_SURE, _FLOOR = 0.9, 0.01  # probabilities of a language: one that needs no check, and the least that any gets
+_KNOWN = 0.6  # a probability of the first recogniser's languages, over which the second keeps to the expected one
 
 
 class Finding(NamedTuple):
@@ -56,6 +57,13 @@ class Listener:
         scout = self.models.scout()
         return scout.identify(window.clip(self.recording, self._speech)) if scout else {}
 
+    def checked_language(self, window: Window, scouted: Probabilities, judge: Recognizer) -> str:
+        """The likeliest by two models. The scout is often wrong if it is unsure, and turbo leans to English."""
+        if max(scouted.values(), default=0) < _SURE and judge is not self.models.scout():
+            judged = judge.identify(window.clip(self.recording, self._speech))
+            scouted = {code: (scouted.get(code, 0) + _FLOOR) * (value + _FLOOR) for code, value in judged.items()}
+        return max(scouted, key=scouted.__getitem__)
+
     def written_in(self, window: Window) -> str | None:
         """The language of its words, for want of a model that tells it by the sound."""
         recognizer = self.models.recognizer(None)
@@ -77,9 +85,11 @@ class Listener:
             again = self._windows_over(words, windows, retry, shortest)
             for window, new in zip(again, self._heard(recognizer, again, language), strict=True):
                 words = _with_better(words, window, self._labelled(new, recognizer, language, words))
-        if self._faults(words, windows, _DOUBTED) and (second := self.models.second(recognizer)):
-            for window in self._windows_over(words, windows, _SECOND, second.shortest(None)):
-                words = _with_better(words, window, self._second_opinion(second, window, language, words))
+        faults = self._faults(words, windows, _DOUBTED)
+        if faults and (second := self.models.second(recognizer)):
+            for window in self._windows_over(words, windows, _SECOND, recognizer.shortest(None)):
+                spoken = self._unknown_language(_worst_part(window, faults), recognizer, second) or language
+                words = _with_better(words, window, self._second_opinion(second, window, spoken, words))
         return Finding(words, self._faults(words, windows, _DOUBTED))
 
     def _heard(
@@ -133,14 +143,18 @@ class Listener:
         spoken = self.identify(Window((span._replace(end=min(span.end, span.start + _IDENTIFIED)),)))
         return min(1.0, spoken.get(language, 0) / (_RIVAL * max(spoken.values()))) if spoken else 1.0
 
+    def _unknown_language(self, window: Window, first: Recognizer, second: Recognizer) -> str | None:
+        """The window's language, if the first recogniser failed because it does not know it."""
+        spoken = self.identify(window)
+        if sum(spoken.get(code, 0) for code in first.languages) > _KNOWN:
+            return None
+        language = self.checked_language(window, spoken, second)
+        return None if language in first.languages else language
+
     def _second_opinion(
         self, second: Recognizer, window: Window, language: str | None, first: Sequence[Word]
     ) -> list[Word]:
         """Whisper writes fluent text even for noise, so a word that the `first` hearing lacks is trusted less."""
-        if language and self.identify(window).get(model_code(language), 1) < _OTHER_LANGUAGE:
-            spoken = second.identify(window.clip(self.recording, self._speech))  # slower than the scout, and surer
-            if spoken.get(model_code(language), 0) < _OTHER_LANGUAGE:
-                language = max(spoken, key=spoken.__getitem__)
         [words] = self._heard(second, [window], language, quick=True)
         agreed = {word_key(word.text) for word in first if window.holds(word)}
         return [
@@ -175,6 +189,14 @@ class Listener:
             for region in regions
             for window in pack(self._speech, region, retry.longest, unheard, self.changes, shortest)
         ]
+
+
+def _worst_part(window: Window, faults: Sequence[Span]) -> Window:
+    """Its longest fault, without the sound words around it."""
+    start, end = window.pieces[0].start, window.pieces[-1].end
+    parts = [Span(max(start, fault.start), min(end, fault.end)) for fault in faults]
+    longest = max(parts, key=lambda part: part.end - part.start)
+    return Window((longest,)) if longest.end - longest.start > 1 else window
 
 
 def _cut_near(cost: Samples, time: float, direction: int) -> float:

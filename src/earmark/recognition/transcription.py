@@ -118,8 +118,8 @@ def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
         recognizer = listener.models.recognizer(stretch.label)
         windows = pack(speech, stretch, _CHECKED, skip)
         if windows and recognizer.identifies and recognizer is not scout:  # told a wrong language, it would translate
-            probabilities = recognizer.identify(windows[(len(windows) - 1) // 2].clip(listener.recording, speech))
-            stretch = stretch._replace(label=max(probabilities, key=probabilities.__getitem__))
+            middle = windows[(len(windows) - 1) // 2]
+            stretch = stretch._replace(label=listener.checked_language(middle, identify(middle), recognizer))
         if stretches and stretches[-1].label == stretch.label:
             stretch = stretch._replace(start=stretches.pop().start)
         stretches.append(stretch)
