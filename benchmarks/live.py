@@ -1,6 +1,6 @@
 """Live captions: F against look-ahead, work a word, delay from audio in real time, and memory over ten hours.
 
-python benchmarks/live.py DATA [lookahead|delay|memory]... [--plot docs/lookahead.svg]
+python benchmarks/live.py DATA [lookahead|delay|memory]...
 """
 
 import argparse
@@ -26,7 +26,7 @@ from earmark.scoring.words import WordCounts, score_words
 from earmark.training.corpora import speech_of
 from earmark.transcript import Transcript
 
-LOOKAHEADS = (0, 1, 2, 4, 8)
+LOOKAHEADS = (1, 2, 4, 8)
 
 
 def passages(data, size):
@@ -136,47 +136,19 @@ def memory(data, punctuator):
                 yield hour, round(psutil.Process(process.pid).memory_info().rss / 2**20)
 
 
-def plot(rows, path):
-    (_, offline, *_), *points = rows
-    low = 5 * (min(row[1] for row in rows) // 5)
-
-    def y(f):
-        return round(210 - (f - low) * 180 / (offline + 1 - low), 1)
-
-    spots = [(60 + 50 * count, y(f), count, f) for count, f, *_ in points]
-    line = " ".join(f"{x},{top}" for x, top, *_ in spots)
-    parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 520 270" font-family="sans-serif" font-size="13">',
-        '<rect width="520" height="270" fill="#fff"/><path d="M35 15V225H500" fill="none" stroke="#888"/>',
-        f'<path d="M35 {y(offline)}H500" stroke="#888" stroke-dasharray="4"/>',
-        f'<text x="42" y="{y(offline) - 6}">whole file: {offline}</text><text x="14" y="125">F</text>',
-        f'<polyline points="{line}" fill="none" stroke="#b4432f" stroke-width="2"/>',
-        *(
-            f'<circle cx="{x}" cy="{top}" r="4" fill="#b4432f"/><text x="{x + 6}" y="{top + 17}">{f}</text>'
-            f'<text x="{x - 4}" y="242">{count}</text>'
-            for x, top, count, f in spots
-        ),
-        '<text x="205" y="262">look-ahead, in words</text></svg>\n',
-    ]
-    path.write_text("\n".join(parts))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=["lookahead", "delay", "memory"])
-    parser.add_argument("--words", type=int, default=250, help="of each call")
+    parser.add_argument("--words", type=int, default=150, help="of each call")
     parser.add_argument("--seconds", type=float, default=45, help="of each recording")
     parser.add_argument("--recordings", type=int, default=3, help="of each corpus")
     parser.add_argument("--split", default="test")
     parser.add_argument("--punctuator", default="neural", help="for the ten hours")
-    parser.add_argument("--plot", type=Path)
     args = parser.parse_args()
     if "lookahead" in args.parts:
         rows = list(lookahead(args.data, args.words))
         print_table(["look-ahead", "F", "ms a word, mean", "95th percentile"], rows)
-        if args.plot:
-            plot(rows, args.plot)
     if "delay" in args.parts:
         corpora = [args.data / f"speech/{name}/{args.split}.jsonl.xz" for name in ("librispeech-en", "clinic-en-bench")]
         heads = "recordings|median delay, s|90th percentile|word errors, %|as a file|marks, F|as a file|share of a core"
