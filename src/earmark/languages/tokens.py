@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 from earmark.languages.language import Words, words
 from earmark.languages.table import LANGUAGES
@@ -87,17 +88,16 @@ def split_words(text: str) -> list[Word]:
     found: list[Word] = []
     signs: list[tuple[bool, str]] = []  # those that have stood alone since the last word, each with its space
     for space, part in _parts(text):
-        lead, core, mark = split_signs(part)
-        if not core:
-            signs.append((space, mark))
+        word = _word(part, space)
+        if not word.text:
+            signs.append((space, word.mark))
             continue
         if signs:
             opening = _close_last(found, signs)
             if opening:
-                lead = _joined(opening).lstrip() + " " * space + lead
-                space = opening[0][0]
+                word = word._replace(lead=_joined(opening).lstrip() + " " * space + word.lead, space=opening[0][0])
             signs = []
-        found.append(Word(core, mark, lead=lead, space=space))
+        found.append(word)
     if signs and not found:
         return [Word(_joined(signs).lstrip())]
     if signs:
@@ -105,13 +105,21 @@ def split_words(text: str) -> list[Word]:
     return with_abbreviations(found) if len(found) > 1 else found
 
 
+@lru_cache(maxsize=1 << 16)
+def _word(token: str, space: bool) -> Word:
+    lead, text, mark = split_signs(token)
+    return Word(text, mark, lead=lead, space=space)
+
+
 def _parts(text: str) -> Iterator[tuple[bool, str]]:
     """Words and runs of signs, and whether a space stands before each."""
-    for token in text.split():
-        if _SPLITS.search(token):
-            yield from ((not number, part) for number, part in enumerate(_PART.findall(token)))
-        else:
-            yield True, token
+    if not _SPLITS.search(text):
+        return zip(repeat(True), text.split())
+    return ((not number, part) for token in text.split() for number, part in enumerate(_split(token)))
+
+
+def _split(token: str) -> list[str]:
+    return _PART.findall(token) if _SPLITS.search(token) else [token]
 
 
 def _close_last(found: list[Word], signs: list[tuple[bool, str]]) -> list[tuple[bool, str]]:
