@@ -5,7 +5,7 @@ import pytest
 from formats.reading_aids import read
 
 from earmark.errors import InputError
-from earmark.formats import is_media, is_subtitles, load_transcript
+from earmark.formats import is_media, is_subtitles, load_transcript, read_turns
 from earmark.formats.sources import LARGEST
 
 CUE = "1\n00:00:01,000 --> 00:00:02,000\nhi\n\n"
@@ -122,3 +122,15 @@ def test_a_long_run_of_signs_is_refused(make):
     assert read(make(100)).words[0].text == "a"
     with pytest.raises(InputError, match="over 300 signs in a row"):
         read(make(100_000))
+
+
+def test_a_cue_that_ends_before_it_starts_gets_a_notice(caplog):
+    (word,) = read("1\n00:00:07,000 --> 00:00:06,000\nBackwards.\n").words
+    assert word.start == 7 < word.end
+    assert "end before they start get another end: 1, from 00:00:07.000" in caplog.text
+
+
+def test_turns_from_an_empty_file_get_a_notice(tmp_path, caplog):
+    (tmp_path / "none.rttm").touch()
+    assert read_turns(tmp_path / "none.rttm") == []
+    assert "none.rttm holds no speaker's turn" in caplog.text

@@ -6,6 +6,7 @@ A name leaves the text, so in doubt a label is taken for words.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 from unicodedata import normalize
 
 from earmark.languages.tokens import is_unspaced
@@ -61,6 +62,12 @@ _GIVEN_NAMES = frozenset(
 _SENTENCE_ENDS = tuple(".?!…。？！")
 
 
+class Label(NamedTuple):
+    name: str
+    rest: str  # of its line
+    is_set_off: bool = False  # in brackets
+
+
 def split_labels(lines: Sequence[str], *, sparse: bool = False) -> list[tuple[str | None, str]]:
     """Each line's speaker, if it names one, and its text.
 
@@ -68,57 +75,79 @@ def split_labels(lines: Sequence[str], *, sparse: bool = False) -> list[tuple[st
     enough that names take turns, or that a person's name opens the only line.
     """
     found = [_label(line) for line in lines]
-    names = [" ".join(match[match.lastgroup or 0].split()) if match else "" for match in found]
-    counts = Counter(filter(None, names))
-    marked = {name for name, match in zip(names, found, strict=True) if match and _is_marked(name, match, sparse)}
-    mid_sentence = {name for name, match in zip(names, found, strict=True) if match and _goes_on(match)}
-    possible = {name for name in counts if not is_clause(name) or (name.lower() in _ASKING and counts[name] > 1)}
-    likely = {name for name in possible if is_name(name) and (counts[name] > 1 or name not in mid_sentence)}
-    likely |= {name for name in possible if counts[name] > 1 and name.lower() in _ASKING}
-    if len(counts) > 2 and counts.total() == len(counts) and all(map(str.isdigit, counts)):  # a numbered list
-        likely.clear()
-
-    total = sum(map(bool, lines))
-    labelled = sum(counts[name] for name in possible)
-    named = sum(counts[name] for name in likely)
-    opens = bool(names) and names[0] in likely
-    most_have_names = named >= 2 and named > total / 2
-    take_turns = sparse and len(likely) > 1 and (named > len(likely) or opens)
-    is_monologue = sparse and total == 1 and opens and _is_surely_speaker(names[0], lines[0])
-    if labelled >= 0.8 * total and labelled >= len(possible) + 2:
-        accepted = possible  # meeting programs write whatever people call themselves
-    elif most_have_names or take_turns or is_monologue:
-        accepted = likely
-    else:
-        accepted = set()
+    labels = [label for label in found if label]
+    if not labels:
+        return [(None, line) for line in lines]
+    speakers = _speakers(labels, sum(map(bool, lines)), sparse=sparse, opens=found[0] is not None)
+    speakers |= {label.name for label in labels if _is_marked(label, sparse)}
     return [
-        (name, line[match.end() :]) if match and (name in accepted or name in marked) else (None, line)
-        for line, match, name in zip(lines, found, names, strict=True)
+        (label.name, label.rest) if label and label.name in speakers else (None, line)
+        for line, label in zip(lines, found, strict=True)
     ]
 
 
-def _label(line: str) -> re.Match[str] | None:
-    return _BRACKETED.match(line) or (_PREFIX.match(line) if ":" in line or "：" in line else None)
+def _label(line: str) -> Label | None:
+    found = _BRACKETED.match(line) or (_PREFIX.match(line) if ":" in line or "：" in line else None)
+    name = " ".join(found[found.lastgroup or 0].split()) if found else ""
+    return Label(name, line[found.end() :], found.lastgroup == "set_off") if found and name else None
 
 
-def _is_marked(name: str, match: re.Match[str], sparse: bool) -> bool:
-    """Whether one label is proof enough: `SPEAKER_00:`, or `[Ana]:` in a script."""
-    return bool(_NUMBERED.fullmatch(name)) or (sparse and match.lastgroup == "set_off" and is_name(name))
+def _speakers(labels: Sequence[Label], line_count: int, *, sparse: bool, opens: bool) -> set[str]:
+    """The names that the labels together show to be speakers'. `opens` tells whether the first line has a label."""
+    counts = Counter(label.name for label in labels)
+    asking = {name for name in counts if name.lower() in _ASKING and counts[name] > 1}
+    possible = {name for name in counts if not is_clause(name)} | asking
+    labelled = sum(counts[name] for name in possible)
+    if labelled >= 0.8 * line_count and labelled >= len(possible) + 2:
+        return possible  # meeting programs write whatever people call themselves
+
+    if len(counts) > 2 and counts.total() == len(counts) and all(map(str.isdigit, counts)):  # a numbered list
+        return set()
+    mid_sentence = {label.name for label in labels if _goes_on(label) and counts[label.name] == 1}
+    likely = set(filter(is_name, possible - mid_sentence)) | asking
+    named = [label for label in labels if label.name in likely]
+    if not named or may_be_titles(named, line_count):
+        return set()
+    if len(named) == 1:
+        return likely if sparse and line_count == 1 and _is_monologue(named[0]) else set()
+    take_turns = len(likely) > 1 and (len(named) > len(likely) or (opens and labels[0].name in likely))
+    return likely if len(named) > line_count / 2 or (sparse and take_turns) else set()
 
 
-def _goes_on(match: re.Match[str]) -> bool:
-    """Whether the colon stands within a sentence: that has its closing mark, and no capital after the colon."""
-    rest = match.string[match.end() :]
-    return rest[:1].islower() and rest.endswith(_SENTENCE_ENDS) and len(match[match.lastgroup or 0]) > 1
+def may_be_titles(labels: Sequence[Label], line_count: int) -> bool:
+    """Whether labels could be halves of titles or datelines, as in "Chernobyl: The Report", and no one's names."""
+    names = {label.name for label in labels}
+    if len(names) < len(labels) or any(map(_is_person, names)):
+        return False
+    return len(labels) < line_count or all(map(_is_headline, labels))
 
 
-def _is_surely_speaker(name: str, line: str) -> bool:
-    """For the label of a text's only line, which may as well be half a title: "Chernobyl: The Report"."""
+def _is_headline(label: Label) -> bool:
+    return label.rest[:1].isupper() and not label.rest.endswith(_SENTENCE_ENDS)
+
+
+def _is_monologue(label: Label) -> bool:
+    """For the label of a text's only line. A title may hold a person's name too, but is no sentence."""
+    return _is_role(label.name) or (_is_person(label.name) and label.rest.endswith(_SENTENCE_ENDS))
+
+
+def _is_person(name: str) -> bool:
     first, *others = normalize("NFC", name).lower().split()
-    if len(name) == 1 or _CHINESE_ROLE.fullmatch(name):
-        return True
-    is_person = is_unspaced(name[0]) or (first in _GIVEN_NAMES and len(others) <= 2)
-    return is_person and line.endswith(_SENTENCE_ENDS)
+    return _is_role(name) or is_unspaced(name[0]) or (first in _GIVEN_NAMES and len(others) <= 2)
+
+
+def _is_role(name: str) -> bool:
+    return len(name) == 1 or bool(_NUMBERED.fullmatch(name) or _CHINESE_ROLE.fullmatch(name))
+
+
+def _is_marked(label: Label, sparse: bool) -> bool:
+    """Whether one label is proof enough: `SPEAKER_00:`, or `[Ana]:` in a script."""
+    return bool(_NUMBERED.fullmatch(label.name)) or (sparse and label.is_set_off and is_name(label.name))
+
+
+def _goes_on(label: Label) -> bool:
+    """Whether the colon stands within a sentence: that has its closing mark, and no capital after the colon."""
+    return label.rest[:1].islower() and label.rest.endswith(_SENTENCE_ENDS) and len(label.name) > 1
 
 
 def is_clause(label: str) -> bool:

@@ -20,6 +20,8 @@ from earmark.formats.text import plain
 from earmark.transcript import Cue, Span, Transcript
 from earmark.words.tokens import MOST_SIGNS, check_signs
 
+log = logging.getLogger(__name__)
+
 
 def is_media(path: str | PathLike[str]) -> bool:
     """Whether the file is a recording, as the decoder sees it."""
@@ -63,7 +65,7 @@ def _checked(name: str, parse: Callable[[], Transcript]) -> Transcript:
     with naming(name), _uncollected():
         transcript = parse()
     if suspects := [word for word in transcript.words if word.suspect]:
-        logging.getLogger(__name__).warning(
+        log.warning(
             "%s: %d words, from %r on, look invented (in silence or a loop) and are flagged as suspect",
             name,
             len(suspects),
@@ -102,7 +104,10 @@ def read_turns(path: str | PathLike[str], *, recording: str | None = None) -> li
     """The speaker turns in an RTTM file."""
     data = sources.read_bytes(Path(path))
     with naming(str(path)):
-        return nist.read_turns(sources.decode(data, str(path)), recording)
+        turns = nist.read_turns(sources.decode(data, str(path)), recording)
+    if not turns:
+        log.warning("%s holds no speaker's turn", path)
+    return turns
 
 
 @contextmanager

@@ -228,3 +228,8 @@ def test_a_damaged_file_is_read_and_written_or_refused_in_one_line(format, data)
         return
     for other in ("srt", "vtt", "ass", "imsc") if transcript.timed else ():
         assert render_transcript(transcript, other) or not transcript.words
+
+
+def test_a_sign_is_a_paragraph_of_its_own():
+    content = srt((3, 15, "{\\an8}HARBOUR OFFICE"), (3.5, 5.5, "Where is he?"), (6, 8, "Inside."))
+    assert render_transcript(read(content), "txt") == "HARBOUR OFFICE\n\nWhere is he? Inside.\n"

@@ -41,6 +41,8 @@ PROSE = [
     "John Wick: Chapter 4",
     "Lisbon Budget: The council votes today.",
     "李白：唐代诗人",
+    "Chernobyl: The Report\nFukushima: The Sequel",
+    "Chernobyl: The Report\nIt began at night.\nKyiv: The city slept.\nIt woke late.",
 ]
 PIECES = {
     "en": "the we I A said in year Rovers Note Remember: so he said: it's start end text, word. ok? to from 2019",
@@ -70,8 +72,18 @@ def test_any_prose_comes_back_with_all_its_words(language):
         assert ("".join(transcript.text.split()), transcript.timed) == ("".join(text.split()), False), text
 
 
-def test_lead_ins_in_cues_are_words():
-    lines = ["Remember: lock the gate.", "Question: who has the key?", "I do."]
+def test_a_title_in_bold_keeps_its_words():
+    assert turns_of(read("**Chernobyl:** The Report")) == [(None, "Chernobyl: The Report")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Remember: lock the gate.", "Question: who has the key?", "I do."],
+        ["Paris: A City at War", "London: The Blitz", "It was 1940."],
+    ],
+)
+def test_lead_ins_and_titles_in_cues_are_words(lines):
     cues = "".join(f"{i}\n00:00:0{i},000 --> 00:00:0{i},900\n{line}\n\n" for i, line in enumerate(lines, 1))
     assert turns_of(read(cues)) == [(None, line) for line in lines]
 
@@ -81,6 +93,10 @@ def test_lead_ins_in_cues_are_words():
     [
         ("Ana: Hello.\nRui: Hi.", ["Ana", "Rui"]),
         ("Ana Sa\u0301: Hello.\nRui: Hi.", ["Ana Sa\u0301", "Rui"]),
+        ("Okafor: Hello.\nSilva: Hi.", ["Okafor", "Silva"]),
+        ("Okafor: hello\nSilva: hi", ["Okafor", "Silva"]),
+        ("Okafor: Hello\nagain\nSilva: Hi\nOkafor: Well", ["Okafor", "Silva"]),
+        ("**Okafor:** Hello.", ["Okafor"]),
         ("Q: why?\nA: because.", ["Q", "A"]),
         ("Question: Why?\nAnswer: So.\nQuestion: How?\nAnswer: Thus.", ["Question", "Answer"]),
         ("主持人：你好。\n王明：你好。", ["主持人", "王明"]),

@@ -1,5 +1,6 @@
 """What the subtitle readers share: from a file's captions to words that remember how they were shown."""
 
+import logging
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from earmark.formats.assembly import Utterance, assemble, is_spaced_from, said
 from earmark.formats.captions.markup import PLAIN, Line, text_of
+from earmark.formats.clock import stamp
 from earmark.formats.labels import split_labels
 from earmark.languages import detect_language
 from earmark.languages.tokens import is_unspaced, word_key
@@ -15,6 +17,7 @@ from earmark.words.fields import with_layout
 from earmark.words.repair import estimate_times
 from earmark.words.tokens import Token
 
+log = logging.getLogger(__name__)
 _HOLD = 0.05  # seconds; YouTube repeats each line in a cue of 10 ms before it scrolls
 _SIGN_SPEED = 6  # characters a second; speech is not subtitled more slowly for long
 _ENOUGH_WORDS = 60  # to tell a language by
@@ -50,6 +53,8 @@ def to_cues(captions: Captions) -> list[Cue]:
 
 def to_transcript(captions: Captions) -> Transcript:
     """Each cue is a segment. Lines that only scroll by again, and speakers' names, are taken out of the text."""
+    if backwards := [cue.start for cue in captions.cues if cue.end < cue.start]:
+        log.warning("cues that end before they start get another end: %d, from %s", len(backwards), stamp(backwards[0]))
     texts = _texts(captions.cues)
     if (unrolled := _unrolled(captions.cues, texts)) is None:
         cues = _set(captions, texts)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from earmark.formats.clock import short_stamp
-from earmark.formats.labels import is_clause
+from earmark.formats.labels import Label, is_clause, may_be_titles
 from earmark.formats.text import plain
 from earmark.formats.text.paragraphs import paragraphs
 from earmark.transcript import Transcript, join_words
@@ -38,11 +38,17 @@ def claims(text: str) -> bool:
 
 def read(text: str, recording: str | None) -> Transcript:
     times, lines = plain.split_stamps(text)
-    labelled = []
-    for line in lines:
-        found = _NAME.match(line)
-        labelled.append((_unescape(found[1]), _unescape(line[found.end() :])) if found else (None, _unescape(line)))
-    return plain.from_lines(times, labelled)
+    split = list(map(_name_and_text, lines))
+    labels = [Label(name, rest) for name, rest in split if name]
+    is_timed = any(start is not None for start, _ in times)
+    if not is_timed and len(labels) == len(lines) and may_be_titles(labels, len(lines)):
+        split = [(None, f"{label.name}: {label.rest}") for label in labels]
+    return plain.from_lines(times, split)
+
+
+def _name_and_text(line: str) -> tuple[str | None, str]:
+    found = _NAME.match(line)
+    return (_unescape(found[1]), _unescape(line[found.end() :])) if found else (None, _unescape(line))
 
 
 def write(transcript: Transcript) -> str:

@@ -16,12 +16,17 @@ def paragraphs(transcript: Transcript, cuts: Collection[int] = ()) -> Iterator[t
     first = 0
     for i, (word, following) in enumerate(pairwise(words), 1):
         parted = word.speaker != following.speaker or following.tag == "turn" or i in cuts
-        if not parted and i in edges and word.tag != "turn":
-            pause = following.start - word.end if following.start is not None and word.end is not None else 0
-            excess = max(pause / PARAGRAPH_PAUSE, (i - first) / PARAGRAPH_WORDS)
-            parted = excess >= (1 if word.ends_sentence else 2)
-        if parted:
+        if parted or (i in edges and _ends_paragraph(word, following, i - first)):
             yield words[first:i]
             first = i
     if words:
         yield words[first:]
+
+
+def _ends_paragraph(word: Word, following: Word, length: int) -> bool:
+    """For the last word of a segment. Text in the picture stands alone."""
+    if "sign" in (word.tag, following.tag):
+        return True
+    pause = following.start - word.end if following.start is not None and word.end is not None else 0
+    excess = max(pause / PARAGRAPH_PAUSE, length / PARAGRAPH_WORDS)
+    return word.tag != "turn" and excess >= (1 if word.ends_sentence else 2)
