@@ -73,3 +73,9 @@ def test_a_cue_that_must_wait_is_reported():
     subtitles = cut(talk(*((0.01 * at, name, "I object to that.") for at, name in enumerate("ABCDEFGHIJ"))))
     late = [number for number, delay in enumerate(delays(subtitles), 1) if delay > 2]
     assert late and [fault.number for fault in subtitles.faults if fault.rule == "late"] == late
+
+
+def test_a_question_in_chinese_is_no_backchannel():
+    speech = "大桥将在三月关闭，那时河水很低，新的桥面铺好之前都不会开放。"
+    for reply, left_out in (("对。", 1), ("对？", 0)):
+        assert len(cut(replace(talk((0, "A", speech), (1.0, "B", reply)), language="zh")).left_out) == left_out

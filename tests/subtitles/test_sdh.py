@@ -4,6 +4,7 @@ import pytest
 from factories import timed, transcript_of
 from formats.reading_aids import read
 
+from earmark.formats import parse_text
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import make_subtitles
 from earmark.subtitles.live import CueStream
@@ -62,3 +63,15 @@ def test_markers_become_turns_and_sounds_stand_alone_in_a_file_and_a_stream():
     stream = CueStream("en")
     cues = [cue for word in transcript.words for cue in stream.feed([word])] + stream.flush()
     assert [join_words(line) for cue in cues for line in cue.lines] == ["Did you see it?", "No.", "[thunder]", "Run!"]
+
+
+def test_a_files_own_labels_are_named_again_when_it_is_cut_afresh(caplog):
+    texts = ["ANA: Hello there.", "RUI: Good morning.", "ANA: How are you?"]
+    cues = "".join(f"{i}\n00:00:0{3 * i},000 --> 00:00:0{3 * i + 2},000\n{text}\n\n" for i, text in enumerate(texts))
+    transcript = parse_text(cues, "talk.srt")
+    shown = make_subtitles(transcript, SubtitleSettings(sdh=True)).render()
+    assert "[ANA] Hello there." in shown
+    assert "[RUI] Good morning." in shown
+    assert not caplog.text
+    make_subtitles(transcript, SubtitleSettings())
+    assert "name labels become speakers" in caplog.text

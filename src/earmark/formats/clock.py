@@ -52,6 +52,11 @@ def exact_rate(frame_rate: float) -> float:
     return slowed if abs(frame_rate - slowed) < 0.006 else frame_rate
 
 
+def timecode_parts(timecode: str) -> tuple[int, ...]:
+    """Hours, minutes, seconds and frames."""
+    return tuple(map(int, timecode.replace(";", ":").split(":")))
+
+
 class Timebase(NamedTuple):
     """How SMPTE timecode labels frames. Drop-frame skips labels, never frames, to keep up with the clock."""
 

@@ -68,7 +68,8 @@ def timing_key(value: Any, depth: int = 0, *, is_entry: bool = False) -> str | N
         return next(filter(None, (timing_key(each, depth + 1, is_entry=True) for each in value[:5])), None)
     for key, inner in value.items() if isinstance(value, dict) else ():
         parts = {part.lower() for part in _KEY_PART.findall(key)}
-        names = _TIMES if is_entry or isinstance(inner, list) else _STARTS if depth == 0 else frozenset()
+        lone_names = _STARTS if depth == 0 else frozenset()
+        names = _TIMES if is_entry or isinstance(inner, list) else lone_names
         if parts & names and parts.isdisjoint(("char", "index", "idx")) and _is_time(inner):
             return str(key)
         if found := timing_key(inner, depth + 1, is_entry=is_entry):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from earmark.formats.clock import Timebase, timecode_parts
 from earmark.languages.tokens import split_words
 from earmark.words.repair import usual_length
 
@@ -78,5 +79,4 @@ def frame_rate(timecodes: Sequence[str]) -> int:
 
 
 def timecode_seconds(timecode: str, rate: int) -> float:
-    hours, minutes, seconds, frames = map(int, re.split("[:;]", timecode))
-    return round(hours * 3600 + minutes * 60 + seconds + frames / rate, 3)
+    return round(Timebase(rate).seconds(*timecode_parts(timecode)), 3)

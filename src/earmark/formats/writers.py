@@ -1,20 +1,23 @@
 """Writing a transcript or cues in the format that a name asks for."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from earmark._base.files import replacing
 from earmark.errors import InputError, OptionError
-from earmark.formats.broadcast.delivery import deliver
 from earmark.formats.captions import srt
 from earmark.formats.captions.display import Look, segment_cues, speaker_colours
 from earmark.formats.registry import BY_NAME, WRITERS, CueWriter, DocumentWriter, Writer
 from earmark.formats.text.docx import Outline
-from earmark.settings.subtitles import DeliverySettings
 from earmark.transcript import Cue, Transcript
 from earmark.words.shown import as_shown
+
+if TYPE_CHECKING:
+    from earmark.settings.subtitles import DeliverySettings
 
 FORMATS = tuple(WRITERS)
 CUE_WRITERS = {name: writer for name, writer in WRITERS.items() if isinstance(writer, CueWriter)}
@@ -110,6 +113,9 @@ def _cue_content(
     delivery: DeliverySettings | None = None,
 ) -> str | bytes:
     """`highlight` lights up each word in turn (WebVTT and ASS); `colours` gives each speaker one."""
+    from earmark.formats.broadcast.delivery import deliver  # reading needs none of the settings that these load
+    from earmark.settings.subtitles import DeliverySettings
+
     look = Look(language, highlight, speaker_colours(cues) if colours else None)
     format = _known(format, list(CUE_WRITERS))
     return CUE_WRITERS[format].write(*deliver(cues, format, look, delivery or DeliverySettings()))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from earmark.formats.captions.display import place_in, setting_of, sheet_of
+from earmark.formats.captions.display import DASHES, place_in, setting_of, sheet_of, words_in
 from earmark.formats.clock import stamp
 from earmark.languages import spoken_language
 from earmark.languages.tokens import is_unspaced, word_key
@@ -15,7 +15,6 @@ from earmark.settings.subtitles import LimitSettings, SubtitleSettings
 from earmark.subtitles.styles import Style, style_for
 from earmark.transcript import Cue, Picture, Place, Sheet, Word, join_words
 
-DASHES = ("-", "–", "—")
 _ASS_PRECISION = 0.01  # seconds
 _APART = 0.25  # seconds for which a cue in another place must overlap its neighbour to be meant to
 
@@ -54,7 +53,7 @@ def check_cues(
     """Every broken limit, in the cues' order. Give settings or their keywords; without a language the text tells it."""
     sheet = sheet_of(cues)
     language = language or (sheet and sheet.language) or None
-    language = language or spoken_language([word for cue in cues for line in cue.lines for word in line])
+    language = language or spoken_language(words_in(cues))
     return find_faults(cues, style_of_file(language, settings or SubtitleSettings.of(options), picture, sheet))
 
 

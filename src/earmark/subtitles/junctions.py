@@ -34,6 +34,11 @@ class _Cost(NamedTuple):
     too_fast: int
     unread: float  # seconds missing from the reading time
 
+    @property
+    def hard(self) -> tuple[float, int]:
+        """The part for which a sound cue may be disturbed."""
+        return self.broken, self.shots
+
 
 class _Timed:
     """A cue whose times may change."""
@@ -75,18 +80,18 @@ class _Junction:
         if not (now.shots if self._shots_only else any(now)):
             return False
         wanted_end = min(end, before.spoken) if before else end  # lingering is the first thing to give up
-        is_before_sound, is_after_sound = (not faults for faults in self._faults(end, start))
+        faults_before, faults_after = self._faults(end, start)
         choices = []
         for new_start in set(self._starts()):
             for new_end in set(self._ends(new_start)):
-                disturbs = (is_before_sound and new_end != end) or (is_after_sound and new_start != start)
-                disturbs = disturbs or abs(new_start - start) > NUDGE + 0.001
-                if (disturbs and not any(now[:2])) or (new_end, new_start) == (end, start):
+                moves_sound_cue = (new_end != end and not faults_before) or (new_start != start and not faults_after)
+                disturbs = moves_sound_cue or abs(new_start - start) > NUDGE + 0.001
+                if (disturbs and not any(now.hard)) or (new_end, new_start) == (end, start):
                     continue
                 cost = self._cost(new_end, new_start)
                 if self._is_worth_it(now, cost, disturbs, new_start != start) and self._leaves_gap(new_end, new_start):
                     distance = abs(new_end - wanted_end) + _START_WEIGHT * abs(new_start - start)
-                    choices.append((cost[:2], disturbs, cost, distance, new_end, new_start))
+                    choices.append((cost.hard, disturbs, cost, distance, new_end, new_start))
         if not choices:
             return False
         *_, end, start = min(choices)
@@ -100,7 +105,7 @@ class _Junction:
     def _is_worth_it(now: _Cost, cost: _Cost, disturbs: bool, moves_start: bool) -> bool:
         """An end moves to ease a fault, a start only to cure one, and a sound cue or a far start never for speed."""
         if disturbs:
-            return cost[:2] < now[:2]
+            return cost.hard < now.hard
         cures = (cost.broken, cost.shots, cost.too_fast) < (now.broken, now.shots, now.too_fast)
         return cost < now and (cures or not moves_start)
 
@@ -164,7 +169,9 @@ class _Junction:
         longest = self._down(before.start + style.max_duration)
         needed = [style.min_duration, max(style.min_duration, 0 if self._shots_only else before.load.seconds)]
         ends = [min(longest, self._up(before.start + seconds)) for seconds in needed]
-        ends = [end for end in ends if end > before.end] + [longest] * (before.end > longest)
+        ends = [end for end in ends if end > before.end]
+        if before.end > longest:
+            ends.append(longest)
         if self._after:
             ends += [self._down(next_start - style.min_gap), self._down(next_start - style.close_gap)]
         for cut in {cut for end in (before.end, *ends) for cut in cuts_near(end, style)}:

@@ -14,6 +14,7 @@ from earmark.errors import InputError
 from earmark.formats import encode_cues, format_name, format_of, render_cues
 from earmark.formats.broadcast import scc, stl
 from earmark.formats.broadcast.delivery import moved, moved_word, speed_change
+from earmark.formats.captions.display import words_in
 from earmark.languages import language_of
 from earmark.settings.subtitles import DeliverySettings, SubtitleSettings
 from earmark.subtitles import sdh
@@ -97,7 +98,7 @@ def make_subtitles(transcript: Transcript, settings: SubtitleSettings, format: s
         changed = changes(given, cues)
     else:
         words = [moved_word(word, scale, 0) for word in words] if scale != 1 else words
-        cues, late, backchannels = _cut(words, style, settings.sdh, transcript.doubts)
+        cues, late, backchannels = _cut(_without_labels(words, settings.sdh), style, settings.sdh, transcript.doubts)
         left_out += backchannels
     if settings.sdh:
         pieces = [Span(start * scale, end * scale, label) for start, end, label in transcript.jingles]
@@ -143,7 +144,7 @@ def _is_from_cues(words: Sequence[Word]) -> bool:
 def _is_finished(cues: Sequence[Cue], style: Style) -> bool:
     """Whether cues look set by a person, and their times are all that is known of the speech."""
     speech = [cue for cue in cues if not is_sign(cue)]
-    words = [word for cue in speech for line in cue.lines for word in line]
+    words = words_in(speech)
     if not words or any(map(is_paired, speech)):
         return bool(cues)
     if sum(word.estimated for word in words) < len(words) / 2 or any(w.layout and w.layout.label for w in words):
@@ -156,6 +157,17 @@ def _is_finished(cues: Sequence[Cue], style: Style) -> bool:
         and closed >= _FEWEST_CLOSED * len(speech)
         and median(cue.end - cue.start for cue in speech) >= _SHORTEST_USUAL
     )
+
+
+def _without_labels(words: list[Word], with_sdh: bool) -> list[Word]:
+    """New cues do not carry a file's labels, such as `ANA:`, so its speakers are named as any others are."""
+    result = list(words)
+    for at, word in enumerate(words):
+        if word.layout and word.layout.label:
+            result[at] = word._replace(layout=word.layout._replace(label=""))
+    if result != words and not with_sdh:
+        log.warning("the file's name labels become speakers in the new cues: --sdh shows them, and --fix keeps them")
+    return result
 
 
 def _cut(

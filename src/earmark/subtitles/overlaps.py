@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from earmark.languages.language import Language, words
 from earmark.languages.tokens import word_key
-from earmark.transcript import Word
+from earmark.transcript import Mark, Word
 
 PATIENCE = 1.3  # seconds for which a speaker may finish a phrase while another waits
 _TOUCHING = 0.1  # seconds; times that overlap by less are only rough
@@ -157,7 +157,7 @@ def _is_talked_over(said: list[Word], around: Sequence[Word]) -> bool:
     start, speaker = _start(said[0]), said[0].speaker
     others = [word for word in around if word.speaker != speaker]
     earlier = [word for word in others if _start(word) <= start]
-    if "?" in said[-1].mark or any("?" in word.mark or "？" in word.mark for word in earlier[-3:]):
+    if any(word.kind == Mark.QUESTION for word in (said[-1], *earlier[-3:])):
         return False
     for last in {word.speaker: word for word in earlier}.values():
         pause = _PAUSE if last.ends_sentence else _HESITATION

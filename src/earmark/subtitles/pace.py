@@ -16,7 +16,7 @@ class Pacer:
     """Gives every word a start, never before the last one's, and an end. Words may come in any batches."""
 
     def __init__(self, style: Style) -> None:
-        self._style = style if style.max_cps or style.max_wpm else Style(max_cps=20)
+        self._style = style.paced
         self._shortest = style.min_duration + style.min_gap
         self._last = Word("", ".", 0.0, 0.0)
         self._start = self._end = self._sentence_start = 0.0

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from earmark.formats.captions.display import place_in
+from earmark.formats.captions.display import DASHES, on_lines, place_in
 from earmark.subtitles.breaks.costs import break_costs
 from earmark.subtitles.breaks.search import choose_breaks, choose_lines
 from earmark.subtitles.breaks.units import Lines, Units, by_character, make_units, plain_chinese, without_dash
-from earmark.subtitles.checker import DASHES, is_paired, overlap, text_faults
+from earmark.subtitles.checker import is_paired, overlap, text_faults
 from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, Word, join_words
 from earmark.words.repair import spread
@@ -52,8 +52,7 @@ def is_spoken_throughout(cue: Cue, style: Style) -> bool:
     """Whether a cue that lasts too long should be split, since its end would otherwise be cut off while it is said."""
     seconds = cue.end - cue.start
     words = [word for line in cue.lines for word in line]
-    pace = style if style.max_cps or style.max_wpm else Style(max_cps=20)
-    reading = pace.reading_time(style.width(join_words(words)), len(words))
+    reading = style.paced.reading_time(style.width(join_words(words)), len(words))
     return seconds > style.max_duration + _LARGEST_TRIM and reading > _SLOWEST_SPEECH * seconds
 
 
@@ -118,8 +117,7 @@ def _shares(sizes: Sequence[int], seconds: float, shortest: float) -> list[float
 
 def _cue(start: float, end: float, lines: Lines) -> Cue:
     words = spread([word for line in lines for word in line], start, end)
-    edges = pairwise(accumulate(map(len, lines), initial=0))
-    return Cue(start, end, tuple(tuple(words[first:stop]) for first, stop in edges))
+    return Cue(start, end, on_lines(words, lines))
 
 
 def _lines_fit(lines: Lines, style: Style) -> bool:

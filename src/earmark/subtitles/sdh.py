@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from earmark.formats.captions.display import SPEAKER_COLOURS
+from earmark.formats.captions.display import SPEAKER_COLOURS, words_in
 from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, Span, Word
 
@@ -44,7 +44,7 @@ def with_music(cues: Sequence[Cue], jingles: Sequence[Span], style: Style) -> li
         stop = bisect_left(result, piece.end, key=lambda cue: cue.start) + 1
         around = result[first:stop]
         during = [cue for cue in around if cue.end > piece.start and cue.start < piece.end]
-        if any(word.tag == "music" for cue in during for line in cue.lines for word in line):
+        if any(word.tag == "music" for word in words_in(during)):
             continue
         if times := next(_gaps(piece, around, style), None):
             word = _caption(piece, style)._replace(start=times[0], end=times[1])

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import NamedTuple
 
 from earmark.errors import OptionError
+from earmark.formats.clock import exact_rate
 from earmark.languages import language_for
 from earmark.languages.language import Language
 from earmark.settings.subtitles import LimitSettings, SubtitleSettings
@@ -57,6 +58,11 @@ class Style:
     def ticks_a_second(self) -> float:
         """New times are whole frames, or else what the file can hold."""
         return self.frame_rate or 1 / self.precision
+
+    @property
+    def paced(self) -> "Style":
+        """A style with a reading speed, by which to guess how long words take: this one, if it has a limit."""
+        return self if self.max_cps or self.max_wpm else _HOUSES["netflix"]
 
     def reading_time(self, characters: float, words: int) -> float:
         return max(characters * self.seconds_a_character, words * self.seconds_a_word)
@@ -125,8 +131,6 @@ def style_for(language: str | None, settings: LimitSettings, picture: Picture | 
 
 
 def _style(language: Language, settings: LimitSettings, picture: Picture | None) -> Style:
-    from earmark.formats.clock import exact_rate
-
     given = {name: getattr(settings, name) for name in _CHANGEABLE if getattr(settings, name) is not None}
     frame_rate = exact_rate(settings.frame_rate or (picture.frame_rate if picture else 0))
     house = replace(

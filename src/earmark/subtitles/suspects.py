@@ -54,7 +54,10 @@ def _reasons(words: list[Word], unsure: Sequence[Span]) -> list[str | None]:
     for suspect, pairs in groupby(zip(words, repeats, strict=True), lambda pair: pair[0].suspect):
         run, again = zip(*pairs, strict=True)
         is_chorus = suspect and all(word.suspect for word in again) and _could_be_said(run)
-        reasons += ["suspect" if suspect and not is_chorus else "unsure" if is_unsure(word) else None for word in run]
+        if suspect and not is_chorus:
+            reasons += ["suspect"] * len(run)
+        else:
+            reasons += ["unsure" if is_unsure(word) else None for word in run]
     return reasons
 
 

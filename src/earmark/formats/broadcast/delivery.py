@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from earmark.errors import OptionError
 from earmark.formats.broadcast import scc, stl
-from earmark.formats.captions.display import SPEAKER_COLOURS, Look, setting_of, sheet_of
+from earmark.formats.captions.display import SPEAKER_COLOURS, Look, faces_in, setting_of, sheet_of, words_in
 from earmark.formats.captions.markup import NAMED_COLOURS
-from earmark.formats.clock import Timebase, exact_rate
+from earmark.formats.clock import Timebase, exact_rate, timecode_parts
 from earmark.languages import spoken_language
 from earmark.settings.subtitles import DeliverySettings
 from earmark.transcript import Cue, Setting, Sheet, Word
@@ -37,7 +37,7 @@ def deliver(cues: Sequence[Cue], format: str, look: Look, delivery: DeliverySett
     if losses := list(_losses(ordered, format, sheet)):
         log.warning("%s does not keep the input's %s", format, ", or its ".join(losses))
     if format in _NEED_LANGUAGE and ordered and not look.language:
-        look = look._replace(language=spoken_language([word for cue in ordered for line in cue.lines for word in line]))
+        look = look._replace(language=spoken_language(words_in(ordered)))
     return ordered, look._replace(timebase=timebase, origin=origin)
 
 
@@ -88,7 +88,7 @@ def _timebase(format: str, delivery: DeliverySettings, sheet: Sheet) -> Timebase
 def _origin(format: str, delivery: DeliverySettings, sheet: Sheet, timebase: Timebase) -> float:
     """An STL file's own start is kept only where times are timecodes."""
     if delivery.start_timecode:
-        timecode = tuple(map(int, re.split("[:;]", delivery.start_timecode)))
+        timecode = timecode_parts(delivery.start_timecode)
         origin = timebase.seconds(*timecode)
         if timebase.timecode(origin) != timecode:
             kind = "drop-frame timecode" if timebase.drop else "timecode"
@@ -109,8 +109,7 @@ def _losses(cues: Sequence[Cue], format: str, sheet: Sheet) -> Iterator[str]:
         if any(_loses_place(setting, format) for setting in settings):
             yield "exact positions (each cue takes the nearest that it has)"
     if format in _PALETTES:
-        words = (word for cue in cues for line in cue.lines for word in line)
-        faces = {face for word in words if word.layout for _, face in word.layout.faces}
+        faces = faces_in(cues)
         if any(face.colour and face.colour not in _PALETTES[format] for face in faces):
             yield "exact colours"
         if format != "ebu-tt-d" and any(face.bold for face in faces):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from earmark.errors import InputError, OptionError
 from earmark.formats.broadcast.repertoire import respelt, spellings
 from earmark.formats.captions.cues import Caption, Captions
-from earmark.formats.captions.display import Look, anchor_at, pieces, place_in, row_and_column, top_of
+from earmark.formats.captions.display import Look, anchor_at, faces_in, pieces, place_in, row_and_column, top_of
 from earmark.formats.captions.markup import NAMED_COLOURS, PLAIN, Run, nearest_colour, place_of, split_lines
 from earmark.formats.clock import Timebase, exact_rate
 from earmark.languages import code_of
@@ -192,10 +192,7 @@ def write(cues: Sequence[Cue], look: Look) -> bytes:
     table = min((b"00", *_CODECS), key=lambda each: sum(map(str.isalpha, used - _characters(each).keys())))
     respelling = spellings(texts, _characters(table), "EBU STL")
     width = max((len(respelt(text, respelling)) for text in texts), default=0)
-    faces = {
-        face for cue in cues for line in cue.lines for word in line if word.layout for _, face in word.layout.faces
-    }
-    is_teletext = width <= TELETEXT_WIDTH and not any(face.italic or face.underline for face in faces)
+    is_teletext = width <= TELETEXT_WIDTH and not any(face.italic or face.underline for face in faces_in(cues))
     if not is_teletext:
         reason = f"lines over {TELETEXT_WIDTH} characters" if width > TELETEXT_WIDTH else "italics or underlining"
         log.warning("teletext cannot show %s, so the STL file is marked as open subtitles", reason)

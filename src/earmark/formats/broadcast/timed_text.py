@@ -1,6 +1,5 @@
 """Writing TTML: plain, as IMSC 1.1 text, and as EBU-TT-D with the BBC's styling."""
 
-import re
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
@@ -14,12 +13,11 @@ from earmark.formats.captions.display import (
     row_and_column,
     top_of,
 )
-from earmark.formats.captions.markup import NAMED_COLOURS, nearest_colour
+from earmark.formats.captions.markup import NAMED_COLOURS, NOT_IN_XML, nearest_colour
 from earmark.formats.clock import stamp
 from earmark.languages import standard_tag
 from earmark.transcript import Cue, Face, Place, Word
 
-_FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML has no way to write these
 _NAMESPACE = "http://www.w3.org/ns/ttml"
 _ALIGNMENTS = ("left", "center", "right")
 _DISPLAY_ALIGNMENTS = ("before", "center", "after")
@@ -110,7 +108,7 @@ class _Document:
   </head>
 {body}</tt>
 """
-        return _FORBIDDEN.sub("\ufffd", document)
+        return NOT_IN_XML.sub("\ufffd", document)
 
     def _frame_rate(self) -> str:
         timebase = self._look.timebase

@@ -3,10 +3,11 @@
 import logging
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from earmark.formats.assembly import Utterance, assemble, is_spaced_from, said
+from earmark.formats.captions.display import on_lines
 from earmark.formats.captions.markup import PLAIN, Line, text_of
 from earmark.formats.clock import stamp
 from earmark.formats.labels import split_labels
@@ -46,8 +47,7 @@ def to_cues(captions: Captions) -> list[Cue]:
     for caption, setting, is_sign in _set(captions, _texts(captions.cues)):
         rows = _rows(caption, setting, is_sign)
         timed = estimate_times([word for row in rows for word in row], caption.start, max(caption.start, caption.end))
-        edges = pairwise(accumulate(map(len, rows), initial=0))
-        cues.append(Cue(caption.start, caption.end, tuple(tuple(timed[first:stop]) for first, stop in edges)))
+        cues.append(Cue(caption.start, caption.end, on_lines(timed, rows)))
     return cues
 
 

@@ -12,6 +12,8 @@ from earmark.languages.tokens import is_unspaced
 from earmark.transcript import Cue, Face, Place, Setting, Sheet, Transcript, Word, join_words
 
 LINE_WIDTH = 42
+DASHES = ("-", "–", "—")  # any of them opens a reply
+ALIGNED_COLUMNS = {"left": 0, "start": 0, "right": 2, "end": 2}  # in WebVTT and TTML; the others are centred
 # The BBC's, in its order. White is no colour.
 SPEAKER_COLOURS = ("", NAMED_COLOURS["yellow"], NAMED_COLOURS["cyan"], NAMED_COLOURS["lime"])
 LINE_HEIGHT = 0.08  # as a share of the picture's, where a place must be worked out from a count of lines
@@ -44,6 +46,20 @@ def setting_of(cue: Cue) -> Setting | None:
 
 def sheet_of(cues: Sequence[Cue]) -> Sheet | None:
     return next((setting.sheet for setting in map(setting_of, cues) if setting), None)
+
+
+def words_in(cues: Iterable[Cue]) -> list[Word]:
+    return [word for cue in cues for line in cue.lines for word in line]
+
+
+def faces_in(cues: Iterable[Cue]) -> set[Face]:
+    return {face for word in words_in(cues) if word.layout for _, face in word.layout.faces}
+
+
+def on_lines(words: Sequence[Word], lines: Iterable[Sequence[Word]]) -> tuple[tuple[Word, ...], ...]:
+    """Changed copies of the lines' words, set on the same lines."""
+    edges = accumulate(map(len, lines), initial=0)
+    return tuple(tuple(words[first:stop]) for first, stop in pairwise(edges))
 
 
 def place_in(cue: Cue) -> Place:
@@ -170,7 +186,7 @@ def _folded(words: tuple[Word, ...]) -> tuple[tuple[Word, ...], ...]:
 
 
 def _dashed(word: Word) -> bool:
-    return word.space and word.lead.startswith(("-", "–", "—"))
+    return word.space and word.lead.startswith(DASHES)
 
 
 def even_lines(words: tuple[Word, ...], width: int) -> list[tuple[Word, ...]]:
@@ -188,5 +204,5 @@ def even_lines(words: tuple[Word, ...], width: int) -> list[tuple[Word, ...]]:
 
 def speaker_colours(cues: Sequence[Cue]) -> dict[str | None, str]:
     """A colour for each speaker, in order of appearance; a fifth speaker starts the colours again."""
-    speakers = dict.fromkeys(word.speaker for cue in cues for line in cue.lines for word in line if word.speaker)
+    speakers = dict.fromkeys(word.speaker for word in words_in(cues) if word.speaker)
     return {speaker: SPEAKER_COLOURS[at % len(SPEAKER_COLOURS)] for at, speaker in enumerate(speakers)}

@@ -12,6 +12,7 @@ from earmark.formats.clock import CLOCK, read_time
 from earmark.transcript import Face, Place
 
 JOINER = "\u2060"  # invisible; it keeps signs from being read as markup where a format has no escapes
+NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # it has no way to write these
 PLAIN = Face()
 # WebVTT's classes, in the order of teletext's codes.
 NAMED_COLOURS = {

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from earmark.formats.captions.display import anchor_at
+from earmark.formats.captions.display import ALIGNED_COLUMNS, anchor_at
 from earmark.formats.captions.markup import place_of, read_colour
 from earmark.transcript import Face, Place
 
@@ -18,7 +18,6 @@ _KEPT = frozenset((*_INHERITED, *_OF_REGIONS))
 _STYLING = _KEPT | {"style", "region"}
 _OWN_LOOK = ("fontFamily", "fontSize", "textOutline", "textShadow", "textEmphasis", "writingMode", "ruby")
 _ROWS = {"center": 1, "after": 2}
-_COLUMNS = {"left": 0, "start": 0, "right": 2, "end": 2}
 _NEAR_EDGE = 0.22  # an anchor this near its own edge of the picture is at the usual margin
 _LONGEST_CHAIN = 10  # of styles that refer to styles
 
@@ -56,7 +55,7 @@ class Styles:
 
     def place(self, properties: Properties) -> Place | None:
         """A file that does not place its text is taken to want it in the usual place."""
-        column = _COLUMNS.get(properties.get("textAlign", ""), 1)
+        column = ALIGNED_COLUMNS.get(properties.get("textAlign", ""), 1)
         origin, extent = (self._shares(properties.get(name, "")) for name in ("origin", "extent"))
         row = _ROWS.get(properties.get("displayAlign", "before" if origin else "after"), 0)
         if origin is None:

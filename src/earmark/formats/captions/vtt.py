@@ -10,6 +10,7 @@ from earmark.errors import InputError
 from earmark.formats.assembly import label
 from earmark.formats.captions.cues import Caption, Captions
 from earmark.formats.captions.display import (
+    ALIGNED_COLUMNS,
     Look,
     anchor_at,
     pieces,
@@ -48,7 +49,6 @@ _ASIDE = re.compile(r"\n[ \t]*\n(?:NOTE|STYLE|REGION)(?!\S).*?(?=\n\n|\Z)", re.S
 _BLOCK = re.compile(r"^(?:STYLE|REGION)[ \t]*\n.*?(?=\n\n|\Z)", re.M | re.S)
 _TIME_TAG = re.compile(r"<\d+:")
 _COLOUR_NAMES = {colour: name for name, colour in NAMED_COLOURS.items()}
-_COLUMNS = {"left": 0, "start": 0, "right": 2, "end": 2}
 _MIDDLE_LINE = 7  # of about 15 in a picture
 
 
@@ -113,7 +113,7 @@ def _caption(start: float, end: float, body: str, settings: str) -> Caption:
 def _place(settings: str) -> Place | None:
     """From WebVTT's cue settings."""
     align = re.search(r"\balign:(\w+)", settings)
-    column = _COLUMNS.get(align[1], 1) if align else 1
+    column = ALIGNED_COLUMNS.get(align[1], 1) if align else 1
     position = re.search(r"\bposition:(\d+(?:\.\d+)?)%", settings)
     x = float(position[1]) / 100 if position and float(position[1]) != 50 * column else None
     line = re.search(r"\bline:(-?\d+(?:\.\d+)?)(%?)(?:,(\w+))?", settings)

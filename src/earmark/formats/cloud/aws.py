@@ -28,9 +28,8 @@ def read(documents: Sequence[Document], recording: str | None) -> Transcript:
 
 def _job(results: Document) -> Iterable[Utterance]:
     labels = results.get("speaker_labels") or []
-    turns = (
-        labels.get("segments") or [] if isinstance(labels, dict) else [s for each in labels for s in each["segments"]]
-    )
+    groups = [labels] if isinstance(labels, dict) else labels  # one, or one for each channel
+    turns = [turn for group in groups for turn in group.get("segments") or ()]
     speakers = {item.get("start_time"): turn["speaker_label"] for turn in turns for item in turn.get("items") or ()}
     channels = (results.get("channel_labels") or {}).get("channels") or []
     if len(channels) > 1:

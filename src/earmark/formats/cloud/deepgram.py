@@ -36,7 +36,9 @@ def _side(message: Document) -> Any:
 def _utterances(best: Document, channel: Any) -> list[Utterance]:
     def speaker(word: Document) -> Any:
         own = word.get("speaker")  # counted afresh in each channel
-        return own if channel is None else f"{channel}.{own}" if own else channel
+        if channel is None:
+            return own
+        return f"{channel}.{own}" if own else channel
 
     tokens = [
         token(

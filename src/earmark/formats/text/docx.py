@@ -1,12 +1,12 @@
 """A Word document: the summary, then the transcript by chapters, in styles that an editor can change."""
 
 import io
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from earmark.formats.captions.markup import NOT_IN_XML
 from earmark.formats.clock import short_stamp
 from earmark.formats.text.paragraphs import paragraphs
 from earmark.languages import language_for
@@ -14,7 +14,6 @@ from earmark.transcript import Transcript, join_words
 from earmark.words.shown import as_shown
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-_FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # XML has no way to write these
 _GREY = "595959"
 _LONGEST_PROPERTY = 255  # characters
 
@@ -52,10 +51,10 @@ def write(transcript: Transcript, outline: Outline) -> bytes:
     styles.add_style("Time", WD_STYLE_TYPE.CHARACTER).font.color.rgb = RGBColor.from_string(_GREY)
 
     properties = document.core_properties
-    properties.title = _FORBIDDEN.sub("", outline.title)[:_LONGEST_PROPERTY]
+    properties.title = NOT_IN_XML.sub("", outline.title)[:_LONGEST_PROPERTY]
     properties.author = properties.comments = ""  # the template credits its library
     if transcript.language:
-        language = _FORBIDDEN.sub("", transcript.language)[:_LONGEST_PROPERTY]
+        language = NOT_IN_XML.sub("", transcript.language)[:_LONGEST_PROPERTY]
         properties.language = language
         script = "w:val" if language_for(language).spaced else "w:eastAsia"
         for default in styles.element.iter(qn("w:lang")):  # which picks the spelling checker
@@ -99,5 +98,5 @@ def _paragraph(style: str, passage: Passage) -> str:
 
 def _run(text: str, style: str = "") -> str:
     properties = f'<w:rPr><w:rStyle w:val="{style}"/></w:rPr>' if style else ""
-    content = escape(_FORBIDDEN.sub("\ufffd", text))
+    content = escape(NOT_IN_XML.sub("\ufffd", text))
     return f'<w:r>{properties}<w:t xml:space="preserve">{content}</w:t></w:r>'

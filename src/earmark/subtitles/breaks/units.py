@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.formats.captions.display import SPEAKER_COLOURS
+from earmark.formats.captions.display import DASHES, SPEAKER_COLOURS
 from earmark.languages.tokens import is_unspaced, split_words, word_key
 from earmark.languages.zh import dictionary_words
 from earmark.subtitles.styles import Style
@@ -91,7 +91,7 @@ def opens_turn(before: Word, word: Word) -> bool:
     """By the speakers' names or a marker, or else by the dash that a subtitle file or a play puts before a reply."""
     if before.speaker != word.speaker or word.tag == "turn":
         return True
-    return word.speaker is None and word.lead.startswith(("-", "–", "—")) and before.ends_sentence
+    return word.speaker is None and word.lead.startswith(DASHES) and before.ends_sentence
 
 
 def stands_apart(before: Word, word: Word) -> bool:
