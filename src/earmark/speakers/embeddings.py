@@ -61,7 +61,7 @@ def _load_head(path: Path) -> dict[str, Floats]:
 class LightEmbedder:
     """The small shipped network, for those who have not downloaded Parakeet."""
 
-    calibration = Calibration(noise=0.9, local=0.6, same=0.55, odd=0.3, drift=0, sharpness=10)
+    calibration = Calibration(noise=2.0, local=0.62, same=0.75, odd=0.3, drift=0, sharpness=8)
 
     def embed(self, samples: Samples) -> Floats:
         weights, rows = light_rows(load_network(LIGHT_NETWORK), samples)

@@ -24,6 +24,9 @@ _REMEMBERED = 4000  # settled cells that can be asked about, about 10 minutes
 _DIGEST = 96  # rows that stand for all the settled speech
 _DRIFT = 0.15  # how much less similar to a known speaker a cluster may be than voices are within it
 
+_NEWCOMER = 1.2  # seconds that a new speaker must have spoken, since a name that has gone out cannot be taken back
+_CONTINUITY, _NAMED = 0.3, 0.1  # what is added for the speaker that its cells had, and for one that has been named
+
 
 class SpeakerTracker:
     """Feed it blocks of samples, and ask who spoke when. Memory is bounded however long the stream.
@@ -71,7 +74,7 @@ class SpeakerTracker:
         """
         if not self._starts:
             return None
-        if self._unjudged > _STALE:
+        if self._unjudged > _STALE or not self._speakers:
             self._judge()
         first, stop = (bisect(self._starts, time - _CELL / 2) for time in (start, end))
         labels = self._labels[first:stop] or [self._labels[max(0, bisect(self._starts, end) - 1)]]
@@ -97,25 +100,37 @@ class SpeakerTracker:
         voices = np.vstack([*self._digest, comparable(totals(prints, local), calibration.noise)])
         windows = np.pad(self._windows, (0, len(voices) - len(self._digest)), constant_values=-1)
         clusters = join_voices(voices, windows, calibration, most=self._most).labels
-        speakers = self._recognised(totals(voices, clusters))[clusters[len(self._digest) :]]
-        self._labels[-self._open :] = speakers[local[-self._open :]].tolist()
+        of_cells = clusters[len(self._digest) :][local]
+        speakers = self._recognised(totals(voices, clusters), of_cells)
+        self._labels[-self._open :] = speakers[of_cells[-self._open :]].tolist()
         self._unjudged = 0
         return prints
 
-    def _recognised(self, clusters: Floats) -> Labels:
-        """Which speaker each cluster is: the most similar that no more similar one has taken, or a new one."""
+    def _recognised(self, clusters: Floats, of_cells: Labels) -> Labels:
+        """Which speaker each cluster is: the best that no better suited one has taken, or a new one.
+
+        `of_cells` is the cluster of each cell in the context.
+        """
         found = means(clusters)
         similarities = found @ np.reshape(self._speakers, (-1, found.shape[1])).T
+        judged = len(of_cells) - self._unjudged
+        kept = np.zeros_like(similarities)  # the cells of each cluster that each speaker had
+        np.add.at(kept, (of_cells[:judged], np.array(self._labels[-len(of_cells) :][:judged], np.intp)), 1)
+        similarities += _CONTINUITY * kept / np.maximum(kept.sum(axis=1, keepdims=True), 1)
+        similarities[:, list(self._names)] += _NAMED
         is_full = len(self._speakers) + len(found) > (self._most or MAX_SPEAKERS)
-        possible = (similarities > self._embedder.calibration.same - _DRIFT) | is_full | (not self._digest)
+        possible = (similarities > self._embedder.calibration.same - _DRIFT) | is_full
         speakers = np.full(len(found), -1)
         for cluster, speaker in np.argwhere(possible)[np.argsort(-similarities[possible])].tolist():
             if speakers[cluster] < 0 and speaker not in speakers:
                 speakers[cluster] = speaker
                 self._speakers[speaker] = found[cluster]
         for cluster in np.flatnonzero(speakers < 0):
-            speakers[cluster] = len(self._speakers)
-            self._speakers.append(found[cluster])
+            if clusters[cluster, 0] < _NEWCOMER and similarities.size:
+                speakers[cluster] = similarities[cluster].argmax()
+            else:
+                speakers[cluster] = len(self._speakers)
+                self._speakers.append(found[cluster])
         return speakers
 
     def _settle(self, prints: Floats) -> None:

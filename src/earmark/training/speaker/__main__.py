@@ -19,8 +19,8 @@ from earmark.training.speaker.projection import fit_projection, segment_means
 from earmark.training.speaker.scenes import scenes
 from earmark.training.speaker.voices import speaker_voices
 
-SIZE = 64
-SHRINK = 1.0
+SIZE = 96
+SHRINK = 0.5
 
 
 def add_head(voices: Sequence[Samples], path: Path) -> None:
