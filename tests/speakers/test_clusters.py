@@ -6,13 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from earmark.speakers.clusters import Calibration, cluster, merge, unit
+from earmark.speakers.embeddings import ParakeetEmbedder
 from earmark.speakers.paths import AFTER_QUESTION, best_path
 
 quick = settings(derandomize=True, max_examples=20, deadline=None)
 CALIBRATION = Calibration(noise=0.2, local=0.85, same=0.75, odd=0.1, drift=0.1, sharpness=30)
 
 
-def clustered(truth, likeness=0.3, count=None, at_changes=3):
+def clustered(truth, likeness=0.3, count=None, at_changes=3, calibration=CALIBRATION):
     """Words of 0.3 s in windows of 60. The voices have the cosine `likeness`, and each window shifts each of them."""
     rng, windows, voices = np.random.default_rng(0), np.arange(len(truth)) // 60, truth.max() + 1
     own = unit(rng.normal(size=(voices, 256)))
@@ -21,7 +22,7 @@ def clustered(truth, likeness=0.3, count=None, at_changes=3):
     vectors = centres[truth] + shifts[windows, truth] + (0.2 / 0.3) ** 0.5 * rng.normal(size=(len(truth), 256)) / 16
     prints = (0.3 * np.hstack([np.ones((len(truth), 1)), vectors])).astype(np.float32)
     costs = np.where(np.diff(truth, prepend=0), at_changes, 3).astype(np.float32)
-    return cluster(prints, costs, windows, CALIBRATION, count)
+    return cluster(prints, costs, windows, calibration, count)
 
 
 @quick
@@ -80,3 +81,10 @@ def test_two_like_voices_are_two_speakers_if_one_answers_the_others_questions():
     found = clustered(truth, 0.77, at_changes=AFTER_QUESTION)
     assert (found.labels.max() + 1, found.other_count) == (2, 1)
     assert np.mean(found.labels == truth) > 0.95
+
+
+def test_a_guest_is_counted_however_long_the_host_talks():
+    truth = np.zeros(12000, int)
+    truth[5010:5070] = 1
+    found = clustered(truth, 0.48, calibration=ParakeetEmbedder.calibration)
+    assert np.mean(found.labels != truth) < 3 / len(truth)

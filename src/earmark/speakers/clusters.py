@@ -14,10 +14,11 @@ from earmark.audio.spectra import Floats
 from earmark.speakers.paths import AFTER_QUESTION, Labels, best_path, phrases
 
 _AT_ONCE = 600  # groups compared each with each; bounds memory and time
+_LEAST_SECONDS = 0.4  # a shorter voiceprint is not corrected further for its noise
 _TIE = 0.025  # of similarity
-_ODD_EVERY = 15.0  # seconds
+_ODD_EVERY, _TALKATIVE = 15.0, 100.0  # seconds
 _ANSWERS = 0.3  # the share of a doubtful speaker's changes that must follow a question, for it to be counted
-_MOODS = 45.0  # seconds
+_MOODS = 45.0  # seconds from which a group may be another's mood
 _TOGETHER = 0.4  # the share of the smaller group that must be in the other's windows, for the two to count as meeting
 
 
@@ -59,7 +60,7 @@ def unit(vectors: Floats) -> Floats:
 def comparable(prints: Floats, noise: float) -> Floats:
     """Rows whose means have, as their dot product, the cosine that the voices would have without noise."""
     seconds = prints[:, :1]
-    lengths = np.sqrt(1 + noise / np.maximum(seconds, 0.4))
+    lengths = np.sqrt(1 + noise / np.maximum(seconds, _LEAST_SECONDS))
     return np.asarray(seconds * np.hstack([np.ones_like(seconds), unit(prints[:, 1:]) * lengths]))
 
 
@@ -84,8 +85,8 @@ class _Allowance:
         """Against each other group."""
         own, seconds = self._seconds[group], self._seconds
         shorter, longer = np.minimum(own, seconds), np.maximum(own, seconds)
-        # The more someone says, the more odd seconds they have.
-        oddness = np.log1p(longer / _ODD_EVERY) / np.sqrt(shorter)
+        # The more someone says, the more odd seconds they have. It is capped, or an hour's host would swallow guests.
+        oddness = np.log1p(np.minimum(longer, _TALKATIVE) / _ODD_EVERY) / np.sqrt(shorter)
         # A voice differs from window to window, so only two that meet in a window are compared fairly.
         windows = np.flatnonzero(self._presence[group])
         mine, theirs = self._presence[group, windows], self._presence[:, windows]
