@@ -4,6 +4,7 @@ python benchmarks/keypoints.py DATA given|recognised|curve|scale [--split dev]
 """
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from earmark.transcript import Transcript, Word, segment_over
 
 BUDGET, MOST_SENTENCES, NEAR = 200, 30, 100  # English words; sentences; words between a cut and the labelled one
 TOLD = 0.6  # of a labelled sentence's words must be in the summary
-MEASURES = ["points", "usable", "chapters"]
+MEASURES = ["points", "usable", "chapters", "titles"]
 # Parts of the corpora's names. Each fold is measured by networks that learnt from the other two.
 FOLDS = (
     ("earnings", "ami", "parlamento"),
@@ -42,18 +43,27 @@ def fitting(order, sizes):
     return taken
 
 
-def scores(labels, shares, cuts):
-    """`shares` is how much of each labelled sentence the summary holds, and `cuts` the rows that open its chapters."""
+def scores(labels, shares, chapters):
+    """`shares` is how much of each labelled sentence the summary holds; `chapters` are first rows with titles."""
     sizes = labels.document.english_lengths
     points = labels.points[:, shares >= TOLD].max(1, initial=0).sum() / labels.points.max(1).sum()
     usable = (shares * sizes) @ labels.usable / max(shares @ sizes, 1)
     starts = np.cumsum(sizes) - sizes
-    waiting = labels.edges[1:-1]
-    for cut in cuts:
-        if close := [row for row in waiting if abs(starts[row] - starts[cut]) <= NEAR]:
+    waiting = list(zip(labels.edges, labels.titles, strict=False))
+    overlaps = []
+    for first, title in chapters:
+        if close := [chapter for chapter in waiting if abs(starts[chapter[0]] - starts[first]) <= NEAR]:
             waiting.remove(close[0])
-    wanted = len(labels.edges) - 2
-    return 100 * np.array([points, usable, 2 * (wanted - len(waiting)) / max(len(cuts) + wanted, 1)])
+            overlaps.append(overlap(title, close[0][1], labels.document.language))
+    cuts = len(chapters) + len(labels.titles) - 2  # the first chapter's start is given
+    return 100 * np.array([points, usable, 2 * (len(overlaps) - 1) / max(cuts, 1), np.mean(overlaps)])
+
+
+def overlap(title, labelled_title, language):
+    """The share of a title's words of four letters or more, or pairs of characters, that the other has."""
+    pattern = r"\b(\w{4,5})" if language.spaced else "(?=(..))"
+    ours, theirs = (set(re.findall(pattern, text.lower())) for text in (title, labelled_title))
+    return len(ours & theirs) / max(len(ours), 1)
 
 
 def word_rows(document):
@@ -67,7 +77,7 @@ def summary_scores(labels, summary, rows):
     ranges = summary.ranking(MOST_SENTENCES)
     taken = fitting(ranges, {(first, stop): weights[first:stop].sum() for first, stop in ranges})
     shares = np.bincount(np.concatenate([rows[first:stop] for first, stop in taken]), minlength=len(counts)) / counts
-    return scores(labels, shares, [rows[chapter.first] for chapter in summary.chapters[1:]])
+    return scores(labels, shares, [(rows[chapter.first], chapter.title) for chapter in summary.chapters])
 
 
 def measured(data, split):
@@ -151,30 +161,32 @@ def curve(data, _):
     def held_out(fold, count):
         inside = [any(part in labels.source for part in fold) for labels, _ in examples]
         learnt = [rows[number] for number in order if not inside[number]][:count]
-        network = sentences.fit_sentences(learnt, names, sentences.SENTENCES._replace(members=1))
+        epochs = round(sentences.SENTENCES.epochs * (len(examples) / count) ** 0.5)  # few transcripts need more passes
+        network = sentences.fit_sentences(learnt, names, sentences.SENTENCES._replace(members=1, epochs=epochs))
         for number in np.flatnonzero(inside):
             labels, inputs = examples[number].labels, rows[number].inputs.astype(np.float32)
             key, usable, opens = probabilities(network, inputs, neighbours([len(inputs)])).T
             sizes = labels.document.english_lengths
             taken = fitting(np.argsort(-key * usable**0.5 / (sizes + 8)), sizes)
             shares = np.isin(np.arange(len(sizes)), taken).astype(float)
-            yield scores(labels, shares, likeliest_edges(labels.document, opens, cohesive_edges(labels.document))[1:-1])
+            edges = likeliest_edges(labels.document, opens, cohesive_edges(labels.document))
+            yield scores(labels, shares, [(first, "") for first in edges[:-1]])[:-1]
 
-    counts = (25, 50, 100, 200, 450)
+    counts = (25, 50, 100, 200, 400)
     table = (mean_row(count, [each for fold in FOLDS for each in held_out(fold, count)]) for count in counts)
-    print_table(["transcripts learnt from", *MEASURES], table)
+    print_table(["transcripts learnt from", *MEASURES[:-1]], table)
 
 
-def scale(data, split):
+def scale(data, _):
     """The command's CPU time and memory on punctuated talk, beside punctuating the same words."""
-    talks = [row["text"] for row in read_corpus(data / f"text/en-whitehouse/{split}.jsonl.xz")]
+    talks = [row["text"] for row in read_corpus(data / "text/en-whitehouse/train.jsonl.xz")[:100]]
     words = " ".join(talks).split()
 
     def row(count, folder):
         path = Path(folder, "talk.txt")
         path.write_text(" ".join(words[:count]), "utf-8")
         commands = (["summarize"], ["summarize", "--method", "dlm"], ["punctuate", "--redo"])
-        costs = [process_cost([*COMMAND, *command, path]) for command in commands]
+        costs = [process_cost([*COMMAND, *command, path]) for command in commands[: 3 if count < 10_000 else 2]]
         return count, *(f"{cost.cpu:.1f} s, {cost.megabytes:.0f} MB" for cost in costs)
 
     with tempfile.TemporaryDirectory() as folder:

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from factories import EXAMPLES, sentences_of, transcript_of
+from factories import EXAMPLES, ROOT, sentences_of, transcript_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import earmark
 from earmark.errors import OptionError
+from earmark.scoring.summaries import summary_text
 from earmark.settings.summary import SummarySettings
 from earmark.summary import METHODS, chosen_summary, make_summary
 from earmark.summary.writers import RENDERERS
@@ -223,3 +225,12 @@ def test_the_papers_methods_load_no_slow_library():
     code = "import earmark, sys; earmark.summarize(sys.argv[1], method='dlm').render('md'); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code, EXAMPLES / "bulletin.txt"], capture_output=True, check=True)
     assert not {"scipy", "onnxruntime", "av", "nltk", "rjieba"} & set(done.stdout.decode().split())
+
+
+def test_a_stored_summary_of_format_1_is_read_and_still_written_alike():
+    path = ROOT / "tests/stored/summary-1.json"
+    stored = json.loads(path.read_text("utf-8"))
+    assert summary_text(path) == " ".join(sentence["text"] for sentence in stored["sentences"])
+    written = json.loads(earmark.summarize(EXAMPLES / "bulletin.json", sentences=2).render("json"))
+    assert written.keys() == stored.keys()
+    assert all(written[part][0].keys() == stored[part][0].keys() for part in ("sentences", "chapters"))

@@ -36,7 +36,7 @@ class SummarySettings(Group):
         choices=("sentences", "segments"),
         public=True,
     )
-    query: str | None = option(None, "A subject to steer the summary towards.", public=True)
+    query: str | None = option(None, "A subject to keep to. Words of near meaning count too.", public=True)
     collection: Path | None = option(None, "An index made by 'earmark index', for feedback and background.")
 
     smoothing: float = _parameter(0.5, "The background model's Jelinek-Mercer weight.", positive=True, most=1)

@@ -103,7 +103,7 @@ class Document:
     @cached_property
     def english_lengths(self) -> Array:
         """Each sentence's length as so many English words, by the time that it takes to read."""
-        return self.lengths * ENGLISH.read_a_minute / self.language.read_a_minute
+        return np.asarray(self.lengths * ENGLISH.read_a_minute / self.language.read_a_minute)
 
     @cached_property
     def first_tokens(self) -> Array:

@@ -32,7 +32,7 @@ _INNER_WORDS = {
 # Nouns of politeness and vagueness, which name no subject.
 _EMPTY_NOUNS = {
     "en": "thanks morning afternoon evening hello hi congrats guys stuff bit lot lots",
-    "pt": "obrigado obrigada coisa coisas sr sra srs sras exa",
+    "pt": "obrigado obrigada coisa coisas senhor senhora sr sra srs sras exa",
     "zh": "谢谢 比如说 事情",
 }
 # Where a language's function words are not listed, a word may be one if it is short, common, or Japanese hiragana.
@@ -75,6 +75,9 @@ class Phrases:
         keys = [document.keys[key] for key in document.token_keys.tolist()]
         inner = {key: kind for kind, listed in _INNER_WORDS.get(document.code, {}).items() for key in listed.split()}
         tagged = np.where(self.capitals, NAME, _tagged_kinds(keys, document))
+        if document.language.capital_nouns:
+            nouns = np.isin(document.token_keys, document.token_keys[self.capitals])
+            tagged = np.where(nouns, NOUN, ADJECTIVE)
         tagged[[not any(map(str.isalpha, key)) for key in keys]] = NUMBER
         empty = _EMPTY_NOUNS.get(document.code, "").split()
         content = _content(document) & self._by_key(lambda key: key not in empty)
@@ -103,6 +106,8 @@ class Phrases:
         may_close = nominal | (verbal & language.segmented)
         if language.noun_first:
             may_close |= adjective & np.isin(before, (NOUN, NAME, ADJECTIVE))
+        if language.spaced:  # a word of two small letters that the tagger takes for a noun was broken off
+            may_open &= self.capitals | self._by_key(lambda key: len(key) > 2)
         if language.segmented:  # a lone character is mostly part of a word that the dictionary lacks
             may_open &= self._by_key(lambda key: len(key) > 1)
             may_close &= self._by_key(lambda key: len(key) > 1)

@@ -19,7 +19,7 @@ from earmark.summary.word_vectors import unit_rows, word_vectors
 
 CANDIDATES = 40  # phrases of a chapter that the second network sees
 ONE_WORD = 0.5  # what is left of the score of a phrase of one word, which seldom tells enough
-UNTAGGED_ONCE = 0.1  # and of one that is said once, where no tagger tells a phrase from chance neighbours
+UNTAGGED_ONCE = 0.1  # and of a longer one said once, where no tagger tells a phrase from chance neighbours
 _LONGEST_TITLE = 80  # characters
 _OPENING_TOKENS = 5
 _ONE_HOT = np.eye(len(KINDS), dtype=np.float32)
@@ -133,20 +133,27 @@ class Titler:
         best = best[~repeats[best]][:CANDIDATES]
         return Candidates(spans[best], counts[best], np.column_stack(columns)[best].astype(np.float32))
 
+    def _trust(self, spans: Array, counts: Array) -> Array:
+        """A factor for each phrase, for what the networks did not learn. `counts` are its mentions in the chapter."""
+        single = spans[:, 1] - spans[:, 0] == 1
+        factors = np.where(single, ONE_WORD, 1)
+        if not self.phrases.tagged:
+            factors[~single & (counts == 1)] = UNTAGGED_ONCE
+        if not self.document.language.function_words:
+            # A word that stands alone may be a function word, unless this chapter repeats it and the others do not.
+            totals = self._totals[self.document.token_terms[spans[:, 0]]]
+            factors[single & ((counts == 1) | (counts < totals / 2))] = UNTAGGED_ONCE**2
+        return factors
+
     def titles(self, first: int, stop: int) -> Iterator[str]:
         """For rows `first` to `stop`, best first. The last resort is their opening words."""
         networks = shipped_networks()
         tokens = self.tokens(first, stop)
         terms, inputs = self.term_inputs(tokens)
         if len(terms):
-            spans, counts, inputs = self.candidates(
-                tokens, terms, probabilities(networks.title_terms, inputs, [])[:, 0]
-            )
-            scores = probabilities(networks.title_phrases, inputs, [])[:, 0]
-            single = spans[:, 1] - spans[:, 0] == 1
-            scores[single] *= ONE_WORD
-            if not self.phrases.tagged:
-                scores[counts == 1] *= UNTAGGED_ONCE
+            likely = probabilities(networks.title_terms, inputs, [])[:, 0]
+            spans, counts, inputs = self.candidates(tokens, terms, likely)
+            scores = probabilities(networks.title_phrases, inputs, [])[:, 0] * self._trust(spans, counts)
             yield from (self.phrases.written(*span) for span in spans[np.argsort(-scores, kind="stable")])
         yield self.phrases.written(tokens[0], tokens[:_OPENING_TOKENS][-1] + 1)
 

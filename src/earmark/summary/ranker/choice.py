@@ -22,11 +22,12 @@ from earmark.summary.ranker.reading import Reading
 EXTRACT_SIZE = 2.5  # a person's extract is taken to be so many times the default summary
 # The extract's weight beside the key points, among the best sentences by each. It is greater in a meeting, where it was
 # learnt from people, and in a text as short as a news story, which none of the labelled ones is.
-EXTRACT_WEIGHT, MEETING_WEIGHT, STORY_WEIGHT = 0.05, 0.5, 10.0
+EXTRACT_WEIGHT, MEETING_WEIGHT, STORY_WEIGHT = 0.05, 1.5, 10.0
 STORY_WORDS = 1000  # a text of this length counts as half a story
 OVERHEAD = 3  # English words that each sentence costs the reader beyond its own
-USABLE_POWER, STORY_USABLE_POWER = 1.75, 0.5  # of the probability of being usable, in a sentence's worth
+USABLE_POWER, STORY_USABLE_POWER = 1.5, 0.5  # of the probability of being usable, in a sentence's worth
 PRINTABLE = 0.3  # a sentence that is less likely to be usable is taken only to fill a size that was asked for
+SPEAKS_FOR_CHAPTER = 0.6  # and one that is added only so that its chapter has one must be so likely
 NEW_CHAPTER = 0.4  # the extra gain of a chapter's first sentence
 NEAR_REPEAT = 0.7  # the cosine of a repeat, by its terms
 UNFINISHED, QUESTION = 0.5, 0.8  # what is left of such a sentence's worth
@@ -69,10 +70,10 @@ class Choice:
 
         self.leans = leaning(document, reading.usable)
         alone = document.whole & ~self.leans
-        self.printable = alone & (reading.usable >= PRINTABLE)
-        self.merits = self.gains * np.where(alone, 1, 1e-6)  # for each word, as a chapter's only sentence
+        printable = alone & (reading.usable >= PRINTABLE)
+        self.merits: Array = self.gains * np.where(alone, 1, 1e-6)  # for each word, as a chapter's only sentence
         # One that leans comes with the sentence before it, or not at all.
-        opened = np.append(False, (self.printable | (document.questions & ~self.leans))[:-1])
+        opened = np.append(False, (printable | (document.questions & ~self.leans))[:-1])
         self.eligible = np.where(self.leans, opened & document.whole, alone) & (self.factors > 0)
 
     def ranking(self, leftovers: bool) -> Iterator[Passage]:
@@ -98,12 +99,13 @@ class Choice:
             yield from ([(row, 0.0)] for row in order[left[order]].tolist())
 
     def for_other_chapters(self, taken: list[int]) -> list[Pick]:
-        """The best sentence of each chapter that has none among those taken, if one is printable and no repeat."""
+        """The best sentence of each chapter that has none among those taken, if one is good and no repeat."""
         progress = _Progress(self)
         progress.take(taken)
+        fit = self.eligible & ~self.leans & (self.reading.usable >= SPEAKS_FOR_CHAPTER)
         picks = []
         for first, stop in pairwise(self.reading.edges):
-            merits = (self.merits * self.printable * ~progress.repeats)[first:stop]
+            merits = (self.merits * fit * ~progress.repeats)[first:stop]
             if merits.any() and not progress.taken[first:stop].any():
                 picks.append((first + int(merits.argmax()), float(merits.max())))
                 progress.take([picks[-1][0]])

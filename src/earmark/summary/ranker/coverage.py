@@ -25,7 +25,8 @@ def word_pairs(document: Document) -> tuple[Array, Array, Array]:
     rows = np.repeat(document.token_rows, lengths)
     inside = rows[1:] == rows[:-1]
     content = np.repeat(document.token_terms >= 0, lengths)
-    pairs = np.unique((said[:-1] * len(distinct) + said[1:])[inside], return_inverse=True)[1]
+    with_next = said[:-1] * len(distinct) + said[1:]
+    pairs = np.unique(with_next[inside], return_inverse=True)[1]
     return rows[1:][inside], pairs, np.where(content[1:] | content[:-1], 1, PLAIN_PAIR)[inside]
 
 
@@ -40,7 +41,8 @@ def binomial_tails(trials: Array, probabilities: Array) -> Array:
         within: Array = running - running[starts]
         return within
 
-    exactly = np.exp(n * np.log1p(-p) + sums_before(np.log((n - k) / (k + 1) * p / (1 - p))))
+    log_ratios = np.log((n - k) / (k + 1) * p / (1 - p))  # of P(X = k + 1) to P(X = k)
+    exactly = np.exp(n * np.log1p(-p) + sums_before(log_ratios))
     tails: Array = (1 - sums_before(exactly) - exactly).clip(0)
     return tails
 

@@ -23,7 +23,8 @@ def prominence(document: Document) -> Array:
 
     contours = recording_contours(recording_of(document.transcript))
     measures = np.full((document.size, 3), np.nan)
-    for row, (first, stop) in enumerate(((document.times - contours.start) * FRAME_RATE).astype(int).clip(0)):
+    frames = ((document.times - contours.start) * FRAME_RATE).astype(int).clip(0)
+    for row, (first, stop) in enumerate(frames):
         voiced = contours.pitch[first:stop] > 0
         if voiced.sum() >= _FEWEST_FRAMES:
             pitches = np.sort(np.log(contours.pitch[first:stop][voiced]))

@@ -23,6 +23,7 @@ KIND = "summary ranker"
 SHIPPED = SHIPPED_MODELS / "summary-ranker.safetensors"
 WORDS_LANGUAGE = "en"  # of the corpus from which single words got their weights
 PAIR_SLOTS = 1 << 15
+_KNUTH_HASH = 2654435761
 # What these say of a sentence changes from one genre to the next, so the general model does without them.
 CONVERSATION_ONLY = ("position", "opening", "closing", "rate", "pause", "own", "capital", "finished")
 MOST_CONVERSATION = 0.85
@@ -45,7 +46,8 @@ def word_inputs(document: Document, vocabulary: Array) -> Matrix:
     scale = 1 / np.sqrt(np.bincount(rows) + 2)[rows]
     first = np.append(True, np.diff(rows) > 0)
     last = np.roll(first, -1)
-    pairs = ((ids * width + np.roll(ids, -1)) * 2654435761 >> 7) % PAIR_SLOTS
+    with_next = ids * width + np.roll(ids, -1)
+    pairs = (with_next * _KNUTH_HASH >> 7) % PAIR_SLOTS
     columns = np.stack([ids, width + ids, 2 * width + ids, 3 * width + pairs], 1)
     values = np.stack([scale, 0.5 * first, 0.5 * last, 0.7 * scale * ~last], 1)
     return Matrix(np.repeat(rows, 4), columns.ravel(), values.ravel(), (document.size, 3 * width + PAIR_SLOTS))
@@ -84,7 +86,7 @@ class Ranker:
     def log_odds(self, document: Document, features: Features, edges: list[int]) -> Array:
         chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
         odds: Array = general_inputs(features) @ self.general[:-1] + self.general[-1]
-        odds += STORY_LEAD * _lead(document, chapters) + FIRST_LEAD * _lead(document, 0 * chapters)
+        odds += STORY_LEAD * _lead(document, chapters) + FIRST_LEAD * _lead(document, np.zeros_like(chapters))
         if len(self.conversation) and (share := conversation_share(document)):
             talk = conversation_inputs(features) @ self.conversation[:-1] + self.conversation[-1]
             if document.code == WORDS_LANGUAGE:

@@ -11,6 +11,7 @@ from earmark.summary.methods.vector_space import vsm
 
 Features = dict[str, Array]
 RUN_ON, RUN_ON_SCALE = 30, 4  # tokens; and to give the feature about the others' range
+ECHO_REACH = 8  # sentences
 
 
 def standardised(values: Array, weights: Array) -> Array:
@@ -50,16 +51,21 @@ def _form(document: Document, tokens: Array) -> Features:
 
 
 def _subject(document: Document, tokens: Array, chapters: Array) -> Features:
-    counts, total = document.counts, document.counts.column_sums
+    counts = document.counts
+    total = counts.column_sums
     holds = counts.with_values(np.ones(len(counts.values)))
     keyness = np.log1p((total - 1) / max(total.sum(), 1) / document.background)
     introduced = counts.with_values(times_seen(counts.columns) == 0)
-    cells = chapters[counts.rows] * counts.shape[1] + counts.columns
-    places = np.unique(cells, return_inverse=True)[1]
-    in_chapter = np.bincount(places)[places]
-    expected = document.spread[counts.columns] * np.bincount(chapters)[chapters[counts.rows]] / document.size
-    order = np.argsort(counts.columns, kind="stable")
-    near = (np.diff(counts.columns[order]) == 0) & (np.diff(counts.rows[order]) <= 8)
+
+    # For each entry of the matrix: how many of its chapter's sentences hold its term, and how many would by chance.
+    own_chapter = chapters[counts.rows]
+    cells = np.unique(own_chapter * counts.shape[1] + counts.columns, return_inverse=True)[1]
+    in_chapter = np.bincount(cells)[cells]
+    expected = document.spread[counts.columns] * np.bincount(chapters)[own_chapter] / document.size
+
+    # Each mention of a term, with whether the next one follows soon.
+    by_term = counts.transposed
+    near = (np.diff(by_term.rows) == 0) & (np.diff(by_term.columns) <= ECHO_REACH)
     sums = {
         "keyness": holds.times(keyness),
         "rarity": holds.times(-np.log(document.background * 1e2).clip(None, 0)),
@@ -67,8 +73,8 @@ def _subject(document: Document, tokens: Array, chapters: Array) -> Features:
         "lone": holds.times(total == 1),
         "introduces": introduced.times(np.log(document.spread)),
         "chapter": counts.with_values(np.log(in_chapter) * np.log1p(in_chapter / expected)).row_sums,
-        "echoed": sum_by(counts.rows[order][:-1], near, document.size),
-        "echoes": sum_by(counts.rows[order][1:], near, document.size),
+        "echoed": sum_by(by_term.columns[:-1], near, document.size),
+        "echoes": sum_by(by_term.columns[1:], near, document.size),
     }
     return {name: values / (tokens + 4) for name, values in sums.items()} | {
         "vsm": vsm(document),
@@ -81,14 +87,17 @@ def _subject(document: Document, tokens: Array, chapters: Array) -> Features:
 def share_before(groups: Array, lengths: Array) -> Array:
     """How far each sentence starts into its group, a run of sentences, from 0 to 1."""
     totals = np.bincount(groups, lengths)
-    share: Array = (np.cumsum(lengths) - lengths - (np.cumsum(totals) - totals)[groups]) / totals[groups]
+    starts = np.cumsum(lengths) - lengths
+    group_starts = np.cumsum(totals) - totals
+    share: Array = (starts - group_starts[groups]) / totals[groups]
     return share
 
 
 def _place(document: Document, tokens: Array, chapters: Array) -> Features:
     changes = np.append(True, np.diff(document.speakers) != 0)
-    turns, position = np.cumsum(changes) - 1, share_before(0 * chapters, tokens)
-    speech = {"rate": 0 * tokens, "pause before": 0 * tokens, "pause after": 0 * tokens}
+    turns = np.cumsum(changes) - 1
+    position = share_before(np.zeros_like(chapters), tokens)
+    speech = {name: np.zeros(document.size) for name in ("rate", "pause before", "pause after")}
     if document.times is not None:
         pauses = np.log1p(document.pauses.clip(0, 5))
         seconds = np.maximum(np.diff(document.times)[:, 0], 0)
@@ -113,7 +122,8 @@ def _place(document: Document, tokens: Array, chapters: Array) -> Features:
 
 def _same_speaker(document: Document, own: Features) -> Features:
     """Of the speaker's own sentences before and after, whatever others put in between."""
-    order, features = np.argsort(document.speakers, kind="stable"), Features()
+    order = np.argsort(document.speakers, kind="stable")
+    features = Features()
     times = np.zeros((document.size, 2)) if document.times is None else document.times
     for side, shift in (("before", 1), ("after", -1)):
         other = np.roll(order, shift)[np.argsort(order)]

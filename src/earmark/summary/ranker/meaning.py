@@ -51,19 +51,22 @@ class Meaning:
         return {name: standardised(values, self._words) for name, values in features.items()}
 
     def _cosines(self, vectors: Array) -> Features:
-        weighted = vectors * np.sqrt(self._words, dtype=np.float32)[:, None]
-        features = {"whole": vectors @ weighted.sum(0), "previous": _dots(vectors, np.roll(vectors, 1, 0))}
+        weights = np.sqrt(self._words, dtype=np.float32)
+        whole = weights @ vectors
+        features = {"whole": vectors @ whole, "previous": _dots(vectors, np.roll(vectors, 1, 0))}
         # Beyond the transcript's mean, so that only what sets a passage apart is compared.
-        weighted -= np.sqrt(self._words, dtype=np.float32)[:, None] * weighted.sum(0) / np.sqrt(self._words).sum()
-        sums = np.pad(np.cumsum(weighted, 0), ((1, 0), (0, 0)))
+        distinct = (vectors - whole / weights.sum()) * weights[:, None]
+        sums = np.pad(np.cumsum(distinct, 0), ((1, 0), (0, 0)))  # of the rows before each, and of all
         starts = np.cumsum(self._words) - self._words
         for reach in REACHES:
-            before = unit_rows(sums[:-1] - sums[(np.searchsorted(starts, starts - reach, "right") - 1).clip(0)])
+            firsts = (np.searchsorted(starts, starts - reach, "right") - 1).clip(0)
             stops = np.searchsorted(starts, starts + reach)
-            after = unit_rows(sums[stops] - sums[:-1])
-            features[f"across {reach}"] = _dots(before, after)
+            before = unit_rows(sums[:-1] - sums[firsts])
+            from_here = unit_rows(sums[stops] - sums[:-1])
+            after = unit_rows(sums[stops] - sums[1:])
+            features[f"across {reach}"] = _dots(before, from_here)
             features[f"before {reach}"] = _dots(vectors, before)
-            features[f"after {reach}"] = _dots(vectors, unit_rows(sums[stops] - sums[1:]))
+            features[f"after {reach}"] = _dots(vectors, after)
         return features
 
 
