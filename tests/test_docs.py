@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from factories import EXAMPLES, ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def examples(language):

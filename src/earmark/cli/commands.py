@@ -44,7 +44,7 @@ def run(*inputs: Input, to: Folder | None = None, **options: Any) -> int:
 
     For example:
       earmark run interview.mp3
-      earmark run archive/ -d results --jobs 2 -m base
+      earmark run archive/ -d results --jobs 2
       earmark run words.json --audio bulletin.wav --jingle sting.wav
     """
     return dispatch("run", inputs, options, **vars(to or Folder()))
@@ -52,7 +52,9 @@ def run(*inputs: Input, to: Folder | None = None, **options: Any) -> int:
 
 @with_options(PUNCTUATE)
 def transcribe(*inputs: Input, to: Output | None = None, **options: Any) -> int:
-    """Recognise and punctuate a recording. Formats: txt, json, md, srt, vtt, ass, ttml, ctm, textgrid.
+    """Recognise and punctuate a recording.
+
+    Formats: txt, json, md, docx, csv, ctm, rttm, textgrid, and those of subtitle.
 
     For example:
       earmark transcribe interview.mp3 --speakers 2
@@ -63,7 +65,9 @@ def transcribe(*inputs: Input, to: Output | None = None, **options: Any) -> int:
 
 @with_options(PUNCTUATE)
 def punctuate(*inputs: Input, to: Output | None = None, **options: Any) -> int:
-    """Add the marks and capitals that are missing. Formats: txt, json, md, srt, vtt, ass, ttml, ctm, textgrid.
+    """Add the marks and capitals that are missing.
+
+    Formats: txt, json, md, docx, csv, ctm, rttm, textgrid, and those of subtitle.
 
     A subtitle file keeps its cues and their times when it is written as one.
 
@@ -108,7 +112,9 @@ def summarize(*inputs: Input, to: Output | None = None, **options: Any) -> int:
 
 @with_options(CONVERT)
 def convert(*inputs: Input, to: Output | None = None, **options: Any) -> int:
-    """Change a transcript's format, not its text. Formats: json, txt, md, srt, vtt, ass, ttml, ctm, textgrid.
+    """Change a transcript's format, not its text.
+
+    Formats: json, txt, md, docx, csv, ctm, rttm, textgrid, and those of subtitle.
 
     For example:
       earmark convert deepgram.json -o words.ctm

@@ -5,15 +5,11 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from earmark._base.meanwhile import meanwhile
 from earmark.pipeline.loading import Source, media_of
 from earmark.settings import Settings
 from earmark.transcript import Picture, Transcript
-
-if TYPE_CHECKING:
-    pass
 
 
 def watching_picture(source: Source, settings: Settings) -> AbstractContextManager["Future[Picture | None] | None"]:

@@ -92,7 +92,7 @@ def sentences_of(sentences: Sequence[Row | str], language: str | None) -> Transc
     words: list[Word] = []
     segments = []
     for given in sentences:
-        sentence = {"text": given} if isinstance(given, str) else given
+        sentence: Row = {"text": given} if isinstance(given, str) else given
         said = [word._replace(speaker=sentence.get("speaker")) for word in split_words(sentence["text"])]
         segments.append(Segment(len(words), len(words) + len(said), sentence.get("start"), sentence.get("end")))
         words += said
