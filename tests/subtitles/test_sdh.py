@@ -4,7 +4,6 @@ import pytest
 from factories import timed, transcript_of
 from formats.reading_aids import read
 
-from earmark.formats import parse_text
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import make_subtitles
 from earmark.subtitles.live import CueStream
@@ -68,7 +67,7 @@ def test_markers_become_turns_and_sounds_stand_alone_in_a_file_and_a_stream():
 def test_a_files_own_labels_are_named_again_when_it_is_cut_afresh(caplog):
     texts = ["ANA: Hello there.", "RUI: Good morning.", "ANA: How are you?"]
     cues = "".join(f"{i}\n00:00:0{3 * i},000 --> 00:00:0{3 * i + 2},000\n{text}\n\n" for i, text in enumerate(texts))
-    transcript = parse_text(cues, "talk.srt")
+    transcript = read(cues)
     shown = make_subtitles(transcript, SubtitleSettings(sdh=True)).render()
     assert "[ANA] Hello there." in shown
     assert "[RUI] Good morning." in shown

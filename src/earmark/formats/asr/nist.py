@@ -30,6 +30,7 @@ _CHANNEL = re.compile(r"[A-Hab]|\d\d?|[A-Za-z_-]+\d+")
 _FILE_NAME = re.compile(r"(?=.*[\d_])(?:[\d./-]*+[^\W\d][\w./-]*|\d{3,})")  # no word and no small number
 _LABELS = re.compile(r"<[^<>,]*,[^<>]*>|<[OoF]?\d*>|<NA>")
 _MOST_TITLE_LINES = 4
+_read_duration = lru_cache(maxsize=4096)(read_time)  # words have few different ones
 _TURN_PAUSE = 0.5  # seconds; a longer one ends a turn
 
 Row = tuple[int, list[str]]  # a line's number and its fields
@@ -100,7 +101,7 @@ def _rows(text: str, pattern: re.Pattern[str], column: int, recording: str | Non
 
 def _times(number: int, first: str, second: str) -> tuple[float, float]:
     try:
-        return read_time(first), read_time(second)
+        return read_time(first), _read_duration(second)
     except ValueError as error:
         raise InputError(f"has a bad time at line {number}: {error}") from None
 
@@ -111,18 +112,20 @@ def _confidence(text: str) -> float | None:
     return value if 0 <= value <= 1 else None
 
 
-def _token(row: Row, column: int, speaker: str | None, confidence: str) -> Token:
+def _token(row: Row, column: int, speaker: str | None, confidence: float | None) -> Token:
     """From a start, a duration and a word, in that order from `column` on."""
     number, fields = row
     start, length = _times(number, fields[column], fields[column + 1])
-    return Token(fields[column + 2], start, round((start + length) * 1000) / 1000, speaker, _confidence(confidence))
+    return Token(fields[column + 2], start, round((start + length) * 1000) / 1000, speaker, confidence)
 
 
 def _first_alternatives(rows: list[Row]) -> Iterator[Row]:
     choosing = skipping = False
     for row in rows:
         word = row[1][4]
-        if word.startswith("<ALT"):
+        if word[0] not in "<!" and not choosing:  # nearly every word
+            yield row
+        elif word.startswith("<ALT"):
             choosing, skipping = word != "<ALT_END>", word == "<ALT>"
         elif not skipping and word.lower() not in _SILENCE and not (choosing and word == _NOTHING):
             yield row
@@ -133,10 +136,11 @@ def read_ctm(text: str, recording: str | None) -> Transcript:
     channels: dict[str, list[Token]] = {}
     for row in _first_alternatives(_rows(text, _CTM, 0, recording)):
         fields = row[1]
-        if len(fields) > 5 and _confidence(fields[5]) is None and not _CTM.fullmatch(" ".join(fields)):
+        confidence = _confidence(fields[5]) if len(fields) > 5 else None
+        if confidence is None and len(fields) > 5 and not _CTM.fullmatch(" ".join(fields)):
             raise InputError(f"has more than one word at line {row[0]}, or a confidence that is no number")
         speaker = fields[7] if len(fields) > 7 and fields[7] not in ("NA", "<NA>", "null", "unknown") else None
-        channels.setdefault(fields[1], []).append(_token(row, 2, speaker, fields[5] if len(fields) > 5 else ""))
+        channels.setdefault(fields[1], []).append(_token(row, 2, speaker, confidence))
     several = len(channels) > 1
     streams = [(name if several else None, stream) for name, own in channels.items() for stream in in_order(own)]
     return assemble(chain.from_iterable(from_tokens(stream, "", name) for name, stream in streams))
@@ -159,7 +163,8 @@ def read_rttm(text: str, recording: str | None) -> Transcript:
     speakers: dict[str, list[Token]] = {}
     for row in _rttm_rows(text, recording, "LEXEME"):
         fields = [*row[1], ""]
-        speakers.setdefault(fields[7], []).append(_token(row, 3, None if fields[7] == "<NA>" else fields[7], fields[8]))
+        speaker = None if fields[7] == "<NA>" else fields[7]
+        speakers.setdefault(fields[7], []).append(_token(row, 3, speaker, _confidence(fields[8])))
     if not speakers:
         raise InputError("holds speaker turns but no words; give it with --rttm, beside a transcript or a recording")
     return assemble(chain.from_iterable(from_tokens(stream) for own in speakers.values() for stream in in_order(own)))

@@ -47,7 +47,7 @@ Format: {_FIELDS}
 """
 _USUAL_VALUES = {"layer": "0", "marked": "Marked=0", "marginl": "0", "marginr": "0", "marginv": "0"}
 _TIMES = ("start", "end")
-_EVENTS = re.compile(r"^[ \t]*\[Events\][ \t]*$(.*?)(?=^\[|\Z)", re.I | re.M | re.S)
+_EVENTS = re.compile(r"^[ \t]*\[Events\][ \t]*$((?:\n(?!\[).*)*+\n?)", re.I | re.M)
 _OVERRIDE = re.compile(r"(?<!\\)\{([^{}]*)\}")
 _DRAWING = re.compile(r"\\p(\d)")  # 0 ends it
 _POINT = re.compile(r"\\(?:pos|move)\(\s*(-?\d+(?:\.\d*)?)\s*,\s*(-?\d+(?:\.\d*)?)")
