@@ -59,7 +59,7 @@ class Choice:
         self.coverage = Coverage(document, extracted.clip(1e-6, 0.98))
         covered = self.coverage.first_gains()
         balance = _among_the_best(reading.key / self.costs) / _among_the_best(covered / self.costs)
-        story = 1 / (1 + (document.english_lengths.sum() / STORY_WORDS) ** 6)
+        self.story = story = 1 / (1 + (document.english_lengths.sum() / STORY_WORDS) ** 6)
         weight = EXTRACT_WEIGHT + MEETING_WEIGHT * conversation_share(document) + STORY_WEIGHT * story
         self.extract_weight = weight * balance
 
@@ -121,6 +121,7 @@ class _Progress:
         self.taken = np.zeros(size, bool)
         self.repeats = np.zeros(size, bool)
         self._untold = choice.reading.key.copy()
+        self._fresh = np.ones(size)  # what is left of each sentence's share of the extract
         self._uses = choice.coverage.no_uses()
         self._chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
         self._bonuses = np.full(len(edges), 1 + NEW_CHAPTER)
@@ -131,7 +132,7 @@ class _Progress:
         worth = cost = 0.0
         for row in rows:
             if not self.taken[row]:
-                covered = choice.coverage.gain(row, self._uses)
+                covered = choice.coverage.gain(row, self._uses) * self._fresh[row]
                 worth += (self._untold[row] + choice.extract_weight * covered) * choice.factors[row]
                 cost += choice.costs[row]
         return float(worth / cost * self._bonuses[self._chapters[rows[-1]]])
@@ -146,4 +147,7 @@ class _Progress:
             self._bonuses[self._chapters[row]] = 1
             self.repeats |= choice.document.vectors.products_with(row) >= NEAR_REPEAT
             near = slice(max(row - _SAME_POINT_REACH, 0), row + _SAME_POINT_REACH)
-            self._untold[near] *= 1 - choice.reading.same_point(row, near)
+            same = choice.reading.same_point(row, near)
+            self._untold[near] *= 1 - same
+            # A long extract may dwell on a point, but a story's summary has no room to.
+            self._fresh[near] = np.minimum(self._fresh[near], 1 - choice.story * same)

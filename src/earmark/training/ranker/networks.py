@@ -22,7 +22,7 @@ from earmark.training.ranker.sentences import (
     pair_rows,
     sentence_rows,
 )
-from earmark.training.ranker.titles import fit_titles, titled_chapters
+from earmark.training.ranker.titles import Titled, fit_titles, titled_chapters
 
 BULLETINS = 0.6  # for each labelled transcript
 WITHOUT_SALIENCE = 4  # one transcript in so many is titled as the paper's methods must, knowing no key sentence
@@ -57,7 +57,7 @@ def train_networks(examples: Sequence[Example], recipe: Recipe = SENTENCES) -> N
             pairs.append(pair_rows(labels, evidence))
     sentences = fit_sentences(rows, list(evidence.named_inputs()), recipe)
 
-    chapters = []
+    chapters: list[Titled] = []
     for number, ((labels, _), own) in enumerate(zip(examples, rows, strict=False)):
         key = probabilities(sentences, own.inputs.astype(np.float32), neighbours([len(own.inputs)]))[:, 0]
         salience = key if number % WITHOUT_SALIENCE else None

@@ -67,14 +67,14 @@ def reduced(vectors: Array) -> Array:
     centred = unit_rows(vectors) - unit_rows(vectors).mean(0)
     variances, axes = np.linalg.eigh(np.cov(centred.T))
     units = unit_rows(centred @ axes[:, -WIDTH:] / variances[-WIDTH:] ** (_WHITENING / 2))
-    return np.rint(units * _STEPS_A_DEVIATION * WIDTH**0.5).astype(np.int8)
+    return np.asarray(np.rint(units * _STEPS_A_DEVIATION * WIDTH**0.5), np.int8)
 
 
 def train_word_vectors(data: Path, path: Path) -> None:
     words = {code: common_words(data, code) for code in STEMS}
     vectors = reduced(teacher_vectors([form for forms in words.values() for form in forms.values()]))
     by_language = np.split(vectors, np.cumsum([len(forms) for forms in words.values()])[:-1])
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for (code, forms), own in zip(words.items(), by_language, strict=True):
         hashes, rows = np.unique(hashes_of(forms), return_index=True)
         arrays |= {f"{code}.hashes": hashes, f"{code}.vectors": own[rows]}
