@@ -80,6 +80,8 @@ class Engine:
                 probability = float(probabilities[row, token])  # a boosted token is as sure as the one it displaces
                 if booster:
                     token = booster.choose(probabilities[row, : self._blank], [e.token for e in result.emissions])
+                    if token != best[row]:  # the sound of the displaced token is still to be accounted for
+                        duration = min(duration, 1)
                 result.emissions.append(Emission(token, places[window], duration, probability, result.marks))
                 result.marks = np.zeros_like(marks[row])
                 tokens[window], memory[window] = token, next_memory[row]
