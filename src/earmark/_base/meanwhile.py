@@ -51,7 +51,7 @@ def meanwhile(work: Callable[[], T]) -> Iterator[Future[T]]:
 
     with ThreadPoolExecutor(1) as pool:
         try:
-            future = pool.submit(run)
+            future = pool.submit(copy_context().run, run)
             if thread_count() == 1:
                 future.exception()
             yield future
