@@ -10,7 +10,7 @@ from earmark.page.outline import Outline
 from earmark.transcript import Span, Transcript, join_words
 from earmark.web.corrections import outlines
 from earmark.web.corrections.doubts import confirmed, without_doubts
-from earmark.web.corrections.replacements import replacement_edits
+from earmark.web.corrections.replacements import replaced, replacement_edits
 from earmark.web.corrections.words import Edit, Wording, apply_edits, rename
 from earmark.words.shown import shown_words
 
@@ -46,10 +46,16 @@ def change_words(draft: Draft, edit: Edit, wording: Wording, *, confirm: bool = 
 
 
 def replace_everywhere(draft: Draft, find: str, replacement: str, wording: Wording) -> Change:
+    """In the chapters' titles too, which were made of the same words. One that would be left empty stays."""
     edits, count = replacement_edits(draft.transcript, find, replacement, wording)
     if not count:
         raise InputError(f"{_quoted(find)} is nowhere in the transcript")
     places = "1 place" if count == 1 else f"{count} places"
+    chapters = tuple(
+        (first, " ".join(replaced(title, find, replacement).split()) or title)
+        for first, title in draft.outline.chapters
+    )
+    draft = draft._replace(outline=draft.outline._replace(chapters=chapters))
     return _edited(draft, edits, wording), f"replaced {_quoted(find)} with {_quoted(replacement)} in {places}"
 
 

@@ -23,17 +23,22 @@ def occurrences(transcript: Transcript, find: str, wording: Wording) -> Iterator
 
 def replacement_edits(transcript: Transcript, find: str, replacement: str, wording: Wording) -> tuple[list[Edit], int]:
     """An edit for each sentence, and the number of places."""
+    edits, count = [], 0
+    for segment, matches in occurrences(transcript, find, wording):
+        edits.append(Edit(segment.first, segment.stop, replaced(matches[0].string, find, replacement)))
+        count += len(matches)
+    return edits, count
+
+
+def replaced(sentence: str, find: str, replacement: str) -> str:
+    """A sentence or a title keeps the capital that it opens with."""
 
     def written(match: re.Match[str]) -> str:
-        opens_sentence = not any(map(str.isalnum, match.string[: match.start()]))
+        opens_sentence = not any(map(str.isalnum, sentence[: match.start()]))
         needs_capital = opens_sentence and match[0][0].isupper() and replacement.islower()
         return replacement[0].upper() + replacement[1:] if needs_capital else replacement
 
-    edits, count = [], 0
-    for segment, matches in occurrences(transcript, find, wording):
-        edits.append(Edit(segment.first, segment.stop, matches[0].re.sub(written, matches[0].string)))
-        count += len(matches)
-    return edits, count
+    return _pattern(find).sub(written, sentence)
 
 
 def _pattern(find: str) -> re.Pattern[str]:

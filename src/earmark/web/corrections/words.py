@@ -39,8 +39,9 @@ class Wording(NamedTuple):
 
 
 def rename(transcript: Transcript, names: Mapping[str, str]) -> Transcript:
-    for old in names.keys() - set(transcript.speakers):
-        raise InputError(f"no speaker is called {old!r}; the speakers are: {', '.join(transcript.speakers) or 'none'}")
+    if unknown := sorted(names.keys() - set(transcript.speakers)):
+        known = ", ".join(transcript.speakers) or "none"
+        raise InputError(f"no speaker is called {unknown[0]!r}; the speakers are: {known}")
     tidied = {old: " ".join(new.split()) for old, new in names.items()}
     if not all(tidied.values()):
         raise InputError("a speaker's name cannot be empty")
