@@ -6,11 +6,13 @@ from dataclasses import replace
 
 import av
 import pytest
+from audio.media_aids import write_media
 from factories import EXAMPLES, sentences_of, timed
 from page.browsers import write_page
 from playwright.sync_api import expect
 
 import earmark
+from earmark.audio.decoding import open_recording
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import make_subtitles
 from earmark.transcript import Span, Transcript
@@ -64,6 +66,15 @@ def test_a_missing_recording_is_named_and_can_be_chosen(show, meeting, long_spee
     expect(page.locator("#missing")).to_be_hidden()
     page.click("#play")
     expect(page.locator(".word.now")).to_be_visible()
+
+
+def test_the_page_says_that_the_browser_may_play_another_track(show, meeting, long_speech, tmp_path):
+    voice = open_recording(long_speech).samples()
+    film = write_media(tmp_path / "film.mkv", 0 * voice, voice)
+    page = show(replace(meeting, audio=film, track=2), media=film.name)
+    expect(page.locator("#missing")).to_contain_text("several sound tracks")
+    page.set_input_files("#locate", long_speech)
+    expect(page.locator("#missing")).to_be_hidden()
 
 
 def test_a_video_shows_its_picture_under_the_subtitles(show, meeting, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import unquote
 
@@ -197,6 +198,19 @@ def test_a_kept_stream_is_a_job_even_if_its_client_vanishes(start_server, speech
         silent.send("end")
         list(silent)
     assert [listed["id"] for listed in server.get("/v1/jobs").json()] == [job]
+
+
+def test_a_live_stream_that_outgrows_the_upload_limit_keeps_its_last_words(start_server, speech):
+    server, sound = start_server(max_upload=0.1), speech.read_bytes()[WAV_HEADER:]
+    with connect(server.socket_address("?language=en&keep=true&rate=16001"), proxy=None) as socket:
+        job = json.loads(socket.recv())["job"]
+        socket.send(sound)
+        time.sleep(0.3)  # or the two are heard as one
+        socket.send(bytes(3200))
+        while (message := json.loads(socket.recv(60)))["type"] != "error":
+            pass
+    assert "start another" in message["message"]
+    assert server.wait_for(job)["words"] >= 10
 
 
 def test_live_sound_comes_back_as_cues_that_make_a_file(server, speech):

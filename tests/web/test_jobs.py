@@ -1,5 +1,6 @@
 import io
 import json
+import logging
 import os
 import re
 import shutil
@@ -13,15 +14,20 @@ from itertools import count
 from pathlib import Path
 
 import av
+import numpy as np
 import pytest
+from audio.media_aids import write_media
 from factories import COMMAND, EXAMPLES, ROOT, earmark_command, sentences_of
 
 from earmark import progress
+from earmark._base.meanwhile import meanwhile
+from earmark.audio.decoding import open_recording
 from earmark.errors import OptionError
 from earmark.formats import parse_transcript, render_transcript
 from earmark.recognition import load_recognizer
 from earmark.recognition.journal import Journal
 from earmark.web.downloads import DOWNLOADS
+from earmark.web.notices import gathering_notices
 from earmark.web.store import Store
 
 STORED = ROOT / "tests" / "stored"
@@ -247,6 +253,62 @@ def test_the_stages_notices_reach_the_job(server):
     assert status["notices"][0].startswith("talk.json: 3 words")
 
 
+def test_a_helper_threads_notice_is_gathered_but_not_another_clients_or_one_with_a_path():
+    warn = logging.getLogger("earmark.stage").warning
+    with gathering_notices({Path("/jobs/source.wav"): "talk.wav"}) as notices:
+        with meanwhile(lambda: warn("/jobs/source.wav is damaged")):
+            warn("the converted copy of /srv/models/tiny is damaged")
+            warn("no model ('/srv/models/tiny')")
+        other = threading.Thread(target=warn, args=("another client's",))
+        other.start()
+        other.join()
+    assert notices == ["talk.wav is damaged"]
+
+
+def test_a_downloads_notice_has_the_clients_name_for_the_recording(server, meeting_json, long_speech):
+    job = server.finish_job("a.json", meeting_json, audio=("talk.wav", long_speech.read_bytes()[:-60_000]))
+    clip = server.get(f"/v1/jobs/{job}/clip", params={"first": 0, "stop": 5})
+    assert clip.headers["earmark-notice"].startswith("talk.wav is damaged")
+
+
+def test_a_missing_jingle_is_named_without_its_folder(start_server, tmp_path, speech):
+    server = start_server(jingle=[tmp_path / "private" / "sting.wav"])
+    refused = server.post("/v1/punctuate", files={"file": ("a.wav", speech.read_bytes())}).json()["error"]["message"]
+    for line in (refused, server.wait_for(server.add_job("a.wav", speech.read_bytes()))["error"]):
+        assert "sting.wav" in line and "private" not in line
+
+
+@pytest.mark.parametrize("voice_is_first", [False, True])
+def test_the_page_plays_the_track_that_has_the_words(server, meeting_json, long_speech, tmp_path, voice_is_first):
+    voice = open_recording(long_speech).samples()
+    tracks = (voice, 0 * voice) if voice_is_first else (0 * voice, voice)
+    film = write_media(tmp_path / "a.mkv", *tracks).read_bytes()
+    job = server.finish_job("a.json", meeting_json, audio=("a.mkv", film))
+    view = server.get(f"/jobs/{job}/view").json()
+    (tmp_path / "played").write_bytes(played := server.get(view["media"]).content)
+    heard = open_recording(tmp_path / "played", track=1).samples()
+    assert np.corrcoef(heard[:200_000], voice[:200_000])[0, 1] > 0.95
+    assert (played == film, view["otherTrack"]) == (voice_is_first, False)
+    assert ('"otherTrack":true' in server.get(f"/v1/jobs/{job}/files/html").text) != voice_is_first
+
+
+def test_a_replacement_reaches_the_chapters_titles(server, meeting_json):
+    job = server.finish_job("meeting.json", meeting_json)
+    change(server, job, "chapters", 0, number=0, title="March repairs").raise_for_status()
+    change(server, job, "replace", 1, find="march", replacement="April").raise_for_status()
+    assert server.get(f"/v1/jobs/{job}/files/chapters.txt").text.splitlines()[0].endswith(" April repairs")
+
+
+def test_no_model_summarises_a_finished_job_again(server, meeting_json, monkeypatch):
+    job = server.finish_job("meeting.json", meeting_json)
+    monkeypatch.delattr("earmark.summary.ranker.reading.read")
+    server.patch(f"/v1/jobs/{job}", json={"sentences": 1}).raise_for_status()
+    change(server, job, "words", 0, **FOOTBRIDGE).raise_for_status()
+    for each in server.get(f"/jobs/{job}/view").json()["downloads"]:
+        server.get(f"/v1/jobs/{job}/files/{each['ending']}").raise_for_status()
+    change(server, job, "revert", 1).raise_for_status()
+
+
 def test_a_recording_can_be_read_in_ranges(server, meeting_json, long_speech):
     job = server.finish_job("a.json", meeting_json, audio=("a.wav", long_speech.read_bytes()))
     assert server.get(f"/v1/jobs/{job}/media", headers={"Range": "bytes=8-11"}).content == b"WAVE"
@@ -317,3 +379,11 @@ def test_a_port_in_use_is_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         process = earmark_command("serve", "--port", taken.getsockname()[1], "--data-dir", tmp_path)
     assert (process.returncode, process.stderr.count("\n"), "--port" in process.stderr) == (2, 1, True)
+
+
+@pytest.mark.parametrize("option", ["--model", "--punctuator"])
+def test_a_models_wrong_path_stops_the_server_from_starting(tmp_path, option):
+    with socket.create_server(("127.0.0.1", 0)) as taken:  # so that it ends even if the path passes
+        port = taken.getsockname()[1]
+        process = earmark_command("serve", option, tmp_path / "mistyped", "--port", port, "--data-dir", tmp_path)
+    assert (process.returncode, process.stderr.count("\n"), "mistyped" in process.stderr) == (2, 1, True)

@@ -33,6 +33,7 @@ def recording_signals(recording: "Recording") -> dict[str, Any]:
     return {
         "duration": recording.duration,
         "waveform": pack(_scaled(loudness)),
+        "otherTrack": not _is_what_browsers_play(recording),
         "contours": {
             "offset": contours.start,
             "step": _FRAMES_A_POINT / FRAME_RATE,
@@ -55,6 +56,16 @@ def word_signals(transcript: Transcript) -> dict[str, Any]:
     said = np.column_stack([letters.cumsum() - letters, letters.cumsum()]).ravel()
     rate = np.diff(np.interp(np.linspace(0, ends[-1], _BARS + 1), times, said))
     return {"duration": float(ends[-1]), "waveform": pack(_scaled(rate))}
+
+
+def _is_what_browsers_play(recording: "Recording") -> bool:
+    """Of several sound tracks, some browsers play the first and some the default. None lets a page choose."""
+    from earmark.audio.media import open_media
+    from earmark.audio.tracks import describe_tracks
+
+    with open_media(recording.path, recording.name) as container:
+        tracks = describe_tracks(container)
+    return len(tracks) == 1 or (recording.track == 1 and tracks[0].is_default)
 
 
 def _scaled(levels: NDArray[Any]) -> NDArray[Any]:

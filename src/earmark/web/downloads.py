@@ -21,7 +21,6 @@ from earmark.web.corrections import Draft
 from earmark.web.corrections.history import glossary_of
 from earmark.web.jobs import Jobs
 from earmark.web.store import Job
-from earmark.web.uploads import naming
 from earmark.wording import reword
 
 
@@ -131,8 +130,8 @@ def _page(jobs: Jobs, job: Job, draft: Draft) -> str:
 
 
 def _sound(jobs: Jobs, job: Job, transcript: Transcript, save: Callable[[Transcript, Path], None]) -> bytes:
-    audio, name = jobs.store.recording(job)
-    with TemporaryDirectory(prefix="earmark-") as folder, naming({audio: name}):
+    audio = jobs.store.recording_path(job)
+    with TemporaryDirectory(prefix="earmark-") as folder:
         path = Path(folder, "sound.mp3")
         save(replace(transcript, audio=audio), path)
         return path.read_bytes()

@@ -6,24 +6,27 @@ import threading
 from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from fastapi import HTTPException, UploadFile
 
 from earmark import formats, pipeline, progress
-from earmark.audio.decoding import recording_of
+from earmark.audio.decoding import Recording, recording_of
 from earmark.errors import EarmarkError, InputError
 from earmark.page.outline import Outline
 from earmark.page.signals import recording_signals, word_signals
 from earmark.recognition import journal
 from earmark.settings import Settings
+from earmark.summary.digest import save_span
 from earmark.web.forms import JobForm
 from earmark.web.notices import gathering_notices
 from earmark.web.refusals import UNEXPECTED, client_line
 from earmark.web.settings import ServerSettings
 from earmark.web.store import ORIGINAL, Job, Store, Upload
-from earmark.web.uploads import keep, shown_name, source_of, with_shown_names
+from earmark.web.uploads import keep, shown_name, source_of
 from earmark.web.work import Task, WorkQueue, lane_of_transcript
 
+CHANGED_ELSEWHERE = "the transcript was changed elsewhere since it was loaded here: reload it"
 _MOST_STARTS = 3  # a file that kills the server must not do so at every restart
 
 log = logging.getLogger(__name__)
@@ -34,7 +37,7 @@ class Jobs:
         self.store = Store(settings.data_folder)
         self.tasks: dict[str, Task] = {}
         self.lock = threading.RLock()  # held to change a job, or to read its files
-        self._models = settings.models
+        self._server_settings = settings
         self._queue = queue
         self._settings: dict[str, Settings] = {}
 
@@ -86,7 +89,7 @@ class Jobs:
 
     def settings_of(self, job: Job) -> Settings:
         if job.id not in self._settings:
-            options = self._models | job.options.options()
+            options = self._server_settings.models | job.options.options()
             if not job.recording:
                 options.pop("speakers", None)  # the page sends one choice with all the files of a drop
             elif job.recording != job.source:
@@ -96,12 +99,17 @@ class Jobs:
             self._settings[job.id] = Settings.of(options)
         return self._settings[job.id]
 
+    def shown_names(self, job: Job) -> dict[Path, str]:
+        """The client's name for each file that a message about the job may speak of."""
+        uploads = {self.store.path_of(job, upload): upload.name for upload in (job.source, job.recording) if upload}
+        return uploads | {self._glossary_path(job): "the glossary"} | self._server_settings.shown_names
+
     def finished(self, job_id: str, revision: int | None = None) -> Job:
         job = self.store.get(job_id)
         if job.state != "done":
             raise HTTPException(409, job.error or f"{job.source.name} is not ready yet")
         if revision not in (None, job.revision):
-            raise HTTPException(409, "the transcript was changed elsewhere since it was loaded here: reload it")
+            raise HTTPException(409, CHANGED_ELSEWHERE)
         return job
 
     def submit(self, job: Job, admitted: bool = False) -> None:
@@ -112,7 +120,7 @@ class Jobs:
         return self.store.folder_of(job) / "glossary.txt"
 
     def _run(self, job: Job) -> None:
-        names = {self.store.path_of(job, upload): upload.name for upload in (job.source, job.recording) if upload}
+        names = self.shown_names(job)
         try:
             self._update(job.changed(starts=job.starts + 1))
             with gathering_notices(names) as notices, journal.kept_in(self.store.folder_of(job)):
@@ -120,7 +128,7 @@ class Jobs:
         except CancelledError:
             pass  # deleted, or the server is stopping and will take it up again
         except EarmarkError as error:
-            job = job.changed(state="failed", error=client_line(error, with_shown_names(str(error), names)))
+            job = job.changed(state="failed", error=client_line(error, names))
         except Exception:
             log.exception("job %s failed", job.id)
             job = job.changed(state="failed", error=UNEXPECTED)
@@ -129,8 +137,7 @@ class Jobs:
     def _work(self, job: Job) -> Job:
         result = pipeline.run(source_of(self.store.path_of(job, job.source)), self.settings_of(job))
         transcript, outline = result.transcript, Outline.of(result.summary)
-        progress.report("Drawing the waveform", 0, 1)
-        signals = recording_signals(recording_of(transcript)) if job.recording else {}
+        signals = self._prepare_playing(job, recording_of(transcript)) if job.recording else {}
         duration = (signals or word_signals(transcript))["duration"]
         job = job.changed(state="done", versions=(ORIGINAL,), words=len(transcript.words), duration=duration)
         with self.lock:
@@ -139,6 +146,15 @@ class Jobs:
                 self.store.write_outline(job, ORIGINAL, outline)
                 self.store.write_signals(job, signals)
         return job
+
+    def _prepare_playing(self, job: Job, recording: Recording) -> dict[str, Any]:
+        """The page's signals. Where a browser would play another track than the words', their sound is saved apart."""
+        progress.report("Drawing the waveform", 0, 1)
+        signals = recording_signals(recording)
+        if signals.get("otherTrack"):
+            progress.report("Saving the sound track", 0, 1)
+            save_span(recording, 0, recording.duration, self.store.sound_path(job))
+        return signals
 
     def _update(self, job: Job) -> None:
         with self.lock:

@@ -43,10 +43,13 @@ class LiveJob:
         self._sound = wave.open(self._file, "wb")  # noqa: SIM115 (it is closed in `finish`)
         self._sound.setparams((1, _SAMPLE_BYTES, RATE, 0, "NONE", ""))
 
-    def add_sound(self, samples: Samples) -> None:
+    def check_room(self) -> None:
+        """Apart from `add_sound`, so that a stream that is full can still settle its last words."""
         if self._sound.getnframes() > self._most_samples:
             hours = self._most_samples / RATE / 3600
             raise InputError(f"a stream that is kept can last {hours:.2g} hours: start another to go on")
+
+    def add_sound(self, samples: Samples) -> None:
         self._sound.writeframes((np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes())
         if len(self._words) > self._saved_words and time.monotonic() - self._saved_at > _SAVE_SECONDS:
             self._save()

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request
@@ -14,9 +15,10 @@ from starlette.requests import HTTPConnection
 
 from earmark.errors import EarmarkError, InputError, OptionError, one_line
 from earmark.web.site import site_page
+from earmark.web.uploads import with_shown_names
 
 UNEXPECTED = "an unexpected error, which the server's log describes"
-_PATH = re.compile(r"(?<!\S)(?:/|[A-Za-z]:\\)\S")
+_PATH = re.compile(r"(?<![^\s(])(?:/|[A-Za-z]:\\)\S|'/[^\s/']+/")  # bare, in brackets, or as Python quotes it
 
 
 class Reason(BaseModel):
@@ -37,10 +39,14 @@ def refusal(request: HTTPConnection, status: int, message: str, headers: Mapping
     return JSONResponse(Refusal(error=reason).model_dump(), status, headers)
 
 
-def client_line(error: EarmarkError, line: str | None = None) -> str:
+def names_a_path(line: str) -> bool:
+    return bool(_PATH.search(line))
+
+
+def client_line(error: EarmarkError, names: Mapping[Path, str] | None = None) -> str:
     """A fault of the server's own that names one of its files goes to its log, and not to the client."""
-    line = line or one_line(error)
-    if isinstance(error, InputError | OptionError) or not _PATH.search(line):
+    line = with_shown_names(one_line(error), names or {})
+    if isinstance(error, InputError | OptionError) or not names_a_path(line):
         return line
     logging.getLogger(__name__).error(line)
     return "a model or a folder of the server's is at fault: its log says which, and what to do"

@@ -69,6 +69,11 @@ class ServerSettings(Group):
         return {"model": self.model, "punctuator": self.punctuator, "jingle": self.jingle}
 
     @property
+    def shown_names(self) -> dict[Path, str]:
+        """The jingles without their folders, for messages to clients: those are read as any recording is."""
+        return {Path(path): Path(path).name for path in self.jingle}
+
+    @property
     def model_name(self) -> str:
         """The recogniser as clients may know it: a folder's name without its path."""
         return Path(self.model).name

@@ -145,11 +145,14 @@ class Store:
     def path_of(self, job: Job, upload: Upload) -> Path:
         return self.root / job.id / upload.file
 
-    def recording(self, job: Job) -> tuple[Path, str]:
-        """Where it is, and the client's name for it."""
+    def recording_path(self, job: Job) -> Path:
         if not job.recording:
             raise HTTPException(404, f"{job.source.name} came without a recording")
-        return self.path_of(job, job.recording), job.recording.name
+        return self.path_of(job, job.recording)
+
+    def sound_path(self, job: Job) -> Path:
+        """The tracks that were recognised. It exists only if a browser would play others of the recording."""
+        return self.root / job.id / "sound.mp3"
 
     def transcript(self, job: Job, version: int | None = None) -> Transcript:
         """The current version, unless another is named. It lacks the recording's path, so no download can hold that."""

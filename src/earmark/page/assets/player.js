@@ -3,6 +3,9 @@ import { clock, find } from "./dom.js";
 
 const TICK_MS = 30; // a timer, since animation frames stop in a hidden tab and "timeupdate" is too coarse for words
 const SLACK_SECONDS = 3; // by which another copy of a recording may differ in length
+const OTHER_TRACK =
+  "The recording has several sound tracks, and the browser may not play the one that was transcribed. " +
+  "If so, choose a copy that has only that one.";
 
 export class Player {
   #media = find("#media");
@@ -20,7 +23,7 @@ export class Player {
       media.hidden = !media.videoWidth;
       media.currentTime = this.#time;
       media.playbackRate = Number(find("#speed").value);
-      this.#checkLength();
+      this.#warn(this.#wrongLength() ?? this.#wrongTrack());
     };
     media.onerror = () => this.#lose();
     find("#play").onclick = media.onclick = () => this.toggle();
@@ -114,15 +117,24 @@ export class Player {
   }
 
   /** A page that was made without its recording knows only that it lasts as long as the words. */
-  #checkLength() {
+  #wrongLength() {
     const { duration, contours } = this.talk;
     const excess = this.#media.duration - duration;
     const slack = SLACK_SECONDS + 0.02 * duration; // browsers only estimate the length of some MP3 files
     const fits = !Number.isFinite(excess) || (excess > -slack && (!contours || excess < slack));
-    find("#missing").hidden = fits;
-    if (fits) return;
+    if (fits) return null;
     const lengths = `This recording lasts ${clock(this.#media.duration)}, and the transcript ${clock(duration)}`;
-    find("#missing-text").textContent = `${lengths}: it may be the wrong one.`;
+    return `${lengths}: it may be the wrong one.`;
+  }
+
+  /** A file that the user chose is taken to have the right sound. */
+  #wrongTrack() {
+    return this.talk.otherTrack && !this.#media.src.startsWith("blob:") ? OTHER_TRACK : null;
+  }
+
+  #warn(line) {
+    find("#missing").hidden = !line;
+    if (line) find("#missing-text").textContent = line;
   }
 
   #lose() {

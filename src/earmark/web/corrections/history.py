@@ -10,7 +10,7 @@ from earmark.settings import Settings
 from earmark.summary import make_summary
 from earmark.web.corrections import Change, Draft
 from earmark.web.corrections.words import Wording
-from earmark.web.jobs import Jobs
+from earmark.web.jobs import CHANGED_ELSEWHERE, Jobs
 from earmark.web.store import ORIGINAL, Job
 from earmark.wording import Glossary, reword
 
@@ -27,9 +27,10 @@ class History:
         self._store = jobs.store
 
     def current(self, job_id: str, revision: int | None = None) -> tuple[Job, Draft]:
+        self._give_outline(job_id)
         with self._jobs.lock:
             job = self._jobs.finished(job_id, revision)
-        return job, self._draft(job, job.version)
+            return job, self._draft(job, job.version)
 
     def wording(self, job: Job, draft: Draft, clean: bool) -> Wording:
         """A transcript that was left as it came, or only respelt, stays so."""
@@ -57,7 +58,10 @@ class History:
             return self._commit(job, label, len(draft.transcript.words))
 
     def revert(self, job_id: str, revision: int) -> Job:
-        return self.change(job_id, revision, lambda job, _: (self._draft(job, ORIGINAL), "went back to the original"))
+        self._give_outline(job_id, ORIGINAL)
+        with self._jobs.lock:
+            original = self._draft(self._jobs.finished(job_id, revision), ORIGINAL)
+        return self.change(job_id, revision, lambda *_: (original, "went back to the original"))
 
     def undo(self, job_id: str, revision: int) -> Job:
         with self._jobs.lock:
@@ -77,10 +81,11 @@ class History:
 
     def choose(self, job_id: str, sentences: int | None, verbatim: bool | None) -> Job:
         """The summary's length and the wording are no steps: Undo leaves them as they are."""
-        self.current(job_id)  # which gives a job of format 1 its outline
+        self._give_outline(job_id)
         with self._jobs.lock:
             job = self._jobs.finished(job_id)
-            if sentences is not None and (outline := self._store.outline(job, job.version)):
+            if sentences is not None:
+                outline = self._outline(job, job.version)
                 job = job.changed(slider=min(sentences, len(outline.picks)) - outline.picked)
             if verbatim is not None:
                 job = job.changed(verbatim=verbatim)
@@ -90,12 +95,24 @@ class History:
         return self._store.put(job.changed(revision=job.revision + 1, last_change=label, words=words))
 
     def _draft(self, job: Job, version: int) -> Draft:
-        with self._jobs.lock:
-            self._store.get(job.id)
-            transcript, outline = self._store.transcript(job, version), self._store.outline(job, version)
-        if outline is None:
-            outline = Outline.of(make_summary(transcript, self._jobs.settings_of(job).summary))
-            with self._jobs.lock:
-                self._store.write_outline(self._store.get(job.id), version, outline)
+        """Under the lock, since another tab's change may delete the version's files."""
+        outline = self._outline(job, version)
         picked = min(max(outline.picked + job.slider, 0), len(outline.picks))
-        return Draft(transcript, outline._replace(picked=picked))
+        return Draft(self._store.transcript(job, version), outline._replace(picked=picked))
+
+    def _outline(self, job: Job, version: int) -> Outline:
+        if not (outline := self._store.outline(job, version)):  # another tab went back since `_give_outline`
+            raise HTTPException(409, CHANGED_ELSEWHERE)
+        return outline
+
+    def _give_outline(self, job_id: str, version: int | None = None) -> None:
+        """Format 1 stored none. Summarising is slow, so it is done once, and not under the jobs' lock."""
+        with self._jobs.lock:
+            job = self._jobs.finished(job_id)
+            version = job.version if version is None else version
+            if self._store.outline(job, version):
+                return
+            transcript = self._store.transcript(job, version)
+        outline = Outline.of(make_summary(transcript, self._jobs.settings_of(job).summary))
+        with self._jobs.lock:
+            self._store.write_outline(self._store.get(job_id), version, outline)

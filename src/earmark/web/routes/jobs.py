@@ -1,7 +1,9 @@
 """Jobs over HTTP: what the pages call, and what a script can."""
 
 import mimetypes
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Literal
 from urllib.parse import quote
 
@@ -15,6 +17,7 @@ from earmark.web.notices import gathering_notices
 from earmark.web.routes.stages import MULTIPART, Answer
 from earmark.web.services import QueuedRoute, Server, Services
 from earmark.web.store import ORIGINAL, Job
+from earmark.web.uploads import naming
 
 uploads = APIRouter(prefix="/v1/jobs", tags=["jobs"], route_class=QueuedRoute)
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
@@ -85,9 +88,7 @@ def download(server: Server, job_id: str, ending: str) -> Response:
     if ending not in DOWNLOADS:
         raise HTTPException(404, f"there is no {ending!r} to download; the endings are: {', '.join(DOWNLOADS)}")
     job, draft = server.history.current(job_id)
-    with gathering_notices({}) as notices:
-        content = make_download(server.jobs, job, draft, ending)
-    return _attachment(Answer(content, notices), f"{job.stem}.{ending}")
+    return _attachment(server, job, ending, partial(make_download, server.jobs, job, draft, ending))
 
 
 @router.get("/{job_id}/clip")
@@ -99,12 +100,14 @@ def download_clip(
 ) -> Response:
     """The sound of some words, as MP3."""
     job, draft = server.history.current(job_id)
-    clip = make_clip(server.jobs, job, draft.transcript, first, stop)
-    return _attachment(Answer(clip, []), f"{job.stem}.clip.mp3")
+    return _attachment(server, job, "clip.mp3", partial(make_clip, server.jobs, job, draft.transcript, first, stop))
 
 
-def _attachment(answer: Answer, name: str) -> Response:
-    response = answer.response("bytes")
+def _attachment(server: Services, job: Job, ending: str, make: Callable[[], bytes]) -> Response:
+    names = server.jobs.shown_names(job)
+    with naming(names), gathering_notices(names) as notices:
+        response = Answer(make(), notices).response("bytes")
+    name = f"{job.stem}.{ending}"
     response.headers["Content-Disposition"] = f"attachment; filename*=utf-8''{quote(name, safe='')}"
     return response
 
@@ -112,7 +115,7 @@ def _attachment(answer: Answer, name: str) -> Response:
 @router.get("/{job_id}/media")
 def get_media(server: Server, job_id: str) -> FileResponse:
     """The recording as it was uploaded."""
-    path, _ = server.jobs.store.recording(server.jobs.finished(job_id))
+    path = server.jobs.store.recording_path(server.jobs.finished(job_id))
     guess = mimetypes.guess_type(path.name)[0] or ""
     # The client chose the suffix, so it may not make the file a page or a playlist.
     playable = guess.startswith(("audio/", "video/")) and not guess.lower().endswith(("mpegurl", "scpls"))

@@ -10,6 +10,7 @@ from earmark.errors import InputError
 from earmark.search import Hit, search
 from earmark.web.services import Server, Services
 from earmark.web.store import Job
+from earmark.web.uploads import naming
 from earmark.wording import Glossary
 
 router = APIRouter(prefix="/v1", tags=["all jobs"])
@@ -45,7 +46,8 @@ def search_jobs(
         done = [job for job in store.jobs.copy().values() if job.state == "done"]
         jobs = {store.transcript_path(job, job.version): job for job in done}
         paths = [path for path in jobs if path.is_file()]  # one may be deleted just now
-        hits = search(q, paths, limit=limit, index=store.search_index) if paths else []
+        with naming({path: job.source.name for path, job in jobs.items()}):
+            hits = search(q, paths, limit=limit, index=store.search_index) if paths else []
     return [_found(jobs[hit.file], hit) for hit in hits]
 
 

@@ -53,6 +53,8 @@ class Stream:
     def feed(self, data: bytes) -> list[dict[str, Any]]:
         import av
 
+        if self.job:
+            self.job.check_room()
         data = self._odd + data
         samples, self._odd = np.frombuffer(data, "<i2", len(data) // 2), data[len(data) // 2 * 2 :]
         if not len(samples):
@@ -113,7 +115,7 @@ async def live(socket: WebSocket, server: Server) -> None:
         except ValidationError as error:
             await _refuse(socket, first_fault(error.errors()), _REFUSED)
         except EarmarkError as error:
-            await _refuse(socket, client_line(error), _REFUSED)
+            await _refuse(socket, client_line(error, {server.jobs.store.glossary: "the glossary"}), _REFUSED)
         finally:
             server.live_streams -= 1
 

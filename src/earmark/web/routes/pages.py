@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from earmark.page import READER_STYLES
@@ -13,6 +13,7 @@ from earmark.web.downloads import as_verbatim, offered, subtitles_of
 from earmark.web.routes.jobs import status_of
 from earmark.web.services import Server, Services
 from earmark.web.site import ASSETS, site_page
+from earmark.web.store import Job
 
 router = APIRouter(include_in_schema=False)
 
@@ -23,11 +24,17 @@ def _view(server: Services, job_id: str) -> dict[str, Any]:
     verbatim = as_verbatim(transcript, settings) if settings.wording.glossary else None
     return make_view(transcript, outline, server.jobs.store.signals(job), verbatim) | {
         "title": job.stem,
-        "media": job.recording and f"/v1/jobs/{job.id}/media",
+        **_playing(server, job),
         "verbatim": job.verbatim,
         "job": status_of(server, job).model_dump(mode="json"),
         "downloads": offered(job, transcript),
     }
+
+
+def _playing(server: Services, job: Job) -> dict[str, Any]:
+    if server.jobs.store.sound_path(job).exists():
+        return {"media": f"/jobs/{job.id}/sound", "otherTrack": False}
+    return {"media": job.recording and f"/v1/jobs/{job.id}/media"}
 
 
 @router.get("/")
@@ -65,6 +72,14 @@ def job_page(server: Server, job_id: str) -> Response:
 @router.get("/jobs/{job_id}/view")
 def job_view(server: Server, job_id: str) -> Response:
     return JSONResponse(_view(server, job_id))
+
+
+@router.get("/jobs/{job_id}/sound")
+def job_sound(server: Server, job_id: str) -> Response:
+    path = server.jobs.store.sound_path(server.jobs.finished(job_id))
+    if not path.exists():
+        raise HTTPException(404, "this job plays its recording as it was uploaded")
+    return FileResponse(path, media_type="audio/mpeg")
 
 
 @router.get("/jobs/{job_id}/subtitles")

@@ -51,12 +51,13 @@ async def answer_upload(
     name = shown_name(upload.filename)
     with TemporaryDirectory(prefix="earmark-", ignore_cleanup_errors=True) as folder:
         path = await run_in_threadpool(keep, upload.file, name, Path(folder).resolve() / "source")
+        names = {path: name} | server.settings.shown_names
 
         def answer() -> Answer:
-            with gathering_notices({path: name}) as notices, journal.kept_in(path.parent):
+            with gathering_notices(names) as notices, journal.kept_in(path.parent):
                 return Answer(work(path), notices)
 
-        with naming({path: name}):
+        with naming(names):
             is_media = await run_in_threadpool(formats.is_media, path)
             return await server.queue.answer(request, "recordings" if is_media else lane_of_transcript(path), answer)
 
