@@ -299,6 +299,19 @@ def test_a_replacement_reaches_the_chapters_titles(server, meeting_json):
     assert server.get(f"/v1/jobs/{job}/files/chapters.txt").text.splitlines()[0].endswith(" April repairs")
 
 
+def test_a_title_follows_the_correction_of_its_words_last_place(server):
+    job = server.finish_job("a.txt", "Monroe came to the harbour. We thanked Monroe.")
+
+    def title_after(action, revision, **fields):
+        change(server, job, action, revision, **fields).raise_for_status()
+        return server.get(f"/jobs/{job}/view").json()["chapters"][0]["title"]
+
+    title_after("chapters", 0, number=0, title="Thanking Monroe")
+    assert title_after("words", 1, first=0, stop=5, text="Monro came to the harbour.") == "Thanking Monroe"
+    assert title_after("words", 2, first=5, stop=8, text="We thanked Monro!") == "Thanking Monro"
+    assert title_after("undo", 3) == "Thanking Monroe"
+
+
 def test_no_model_summarises_a_finished_job_again(server, meeting_json, monkeypatch):
     job = server.finish_job("meeting.json", meeting_json)
     monkeypatch.delattr("earmark.summary.ranker.reading.read")

@@ -8,9 +8,9 @@ from earmark.languages.tokens import split_words
 from earmark.page.doubts import doubts_of
 from earmark.page.outline import Outline
 from earmark.transcript import Span, Transcript, join_words
-from earmark.web.corrections import outlines
+from earmark.web.corrections import outlines, titles
 from earmark.web.corrections.doubts import confirmed, without_doubts
-from earmark.web.corrections.replacements import replaced, replacement_edits
+from earmark.web.corrections.replacements import replacement_edits
 from earmark.web.corrections.words import Edit, Wording, apply_edits, rename
 from earmark.words.shown import shown_words
 
@@ -42,20 +42,16 @@ def change_words(draft: Draft, edit: Edit, wording: Wording, *, confirm: bool = 
         label = f"gave {_quoted(before)} to {edit.speaker or 'nobody'}"
     else:
         label = f"confirmed {_quoted(before)}"
-    return _edited(draft, [edit], wording), label
+    transcript, outline = _edited(draft, [edit], wording)
+    return Draft(transcript, titles.with_correction(outline, transcript, before, edit, wording)), label
 
 
 def replace_everywhere(draft: Draft, find: str, replacement: str, wording: Wording) -> Change:
-    """In the chapters' titles too, which were made of the same words. One that would be left empty stays."""
     edits, count = replacement_edits(draft.transcript, find, replacement, wording)
     if not count:
         raise InputError(f"{_quoted(find)} is nowhere in the transcript")
     places = "1 place" if count == 1 else f"{count} places"
-    chapters = tuple(
-        (first, " ".join(replaced(title, find, replacement).split()) or title)
-        for first, title in draft.outline.chapters
-    )
-    draft = draft._replace(outline=draft.outline._replace(chapters=chapters))
+    draft = draft._replace(outline=titles.with_replacement(draft.outline, find, replacement))
     return _edited(draft, edits, wording), f"replaced {_quoted(find)} with {_quoted(replacement)} in {places}"
 
 

@@ -30,6 +30,10 @@ def replacement_edits(transcript: Transcript, find: str, replacement: str, wordi
     return edits, count
 
 
+def has_phrase(text: str, find: str) -> bool:
+    return bool(_pattern(find).search(text))
+
+
 def replaced(sentence: str, find: str, replacement: str) -> str:
     """A sentence or a title keeps the capital that it opens with."""
 
