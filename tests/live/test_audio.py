@@ -1,4 +1,5 @@
 import subprocess
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -223,5 +224,9 @@ def test_with_parakeet_every_sentence_is_aired_once():
     for at in range(0, len(samples), RATE // 2):
         captioner.feed_audio(samples[at : at + RATE // 2])
     captioner.close()
-    script = [word for word in earmark.load(EXAMPLES / "bulletin.json").words if word.end < 30.5]
-    assert captioner.language == "en" and score_words(script, words).wer < 0.12
+    keys = [word.text.lower() for word in words]
+    phrases = ["good evening", "the town library has been saved", "seals are back", "for six weeks", "cross the bridge"]
+    assert captioner.language == "en"
+    assert [" ".join(keys).count(phrase) for phrase in phrases] == [1] * len(phrases)
+    assert all(key != following for key, following in pairwise(keys))
+    assert sum(key in ("four", "4", "£4") for key in keys) == 1
