@@ -43,6 +43,12 @@ def test_the_slider_sets_the_summarys_length(page):
     assert page.locator(".picked").count() > 2
 
 
+def test_the_summary_leaves_out_sounds_as_its_files_do(show):
+    said = sentences_of("The bridge [laughter] will close in April.", step=0.4)
+    page = show(said.with_words(word._replace(tag="sound") if "laugh" in word.text else word for word in said.words))
+    expect(page.locator("#picks span")).to_have_text("The bridge will close in April.")
+
+
 def test_a_sentence_shows_its_pitch_energy_and_pauses(page):
     page.click("#show-prosody")
     expect(page.locator("#cues")).to_contain_text("0.40 s pause")

@@ -16,9 +16,10 @@ export class SummaryPanel {
   show(talk) {
     this.talk = talk;
     this.inOrder = talk.picks.map((pick, rank) => ({ ...pick, rank })).sort((a, b) => a.first - b.first);
+    const untagged = talk.words.map((text, word) => (talk.tags.has(word) ? "" : text)); // as in the summary's files
     fill(
       find("#picks"),
-      this.inOrder.map((pick) => wordRow(talk, pick.first, talk.textOf(pick), this.chosen)),
+      this.inOrder.map((pick) => wordRow(talk, pick.first, talk.textOf(pick, untagged), this.chosen)),
     );
     find("#summary").hidden = !talk.picks.length;
     find("#play-summary").hidden = !talk.timed;
