@@ -31,6 +31,7 @@ GLOSSARY = Glossary.parse(
     ("heard", "printed"),
     [
         ("Ask Monroe, or Munro's aide, or monro.", "Ask Monro, or Monro's aide, or Monro."),
+        ("Ask Mr. Monroe.", "Ask Mr. Monro."),
         ("Shiv on cats met Siobhan Katz.", "Siobhán Katz met Siobhán Katz."),
         ("It runs on kubernetis and you tube.", "It runs on Kubernetes and YouTube."),
         ("Email me an email.", "E-mail me an e-mail."),
@@ -46,6 +47,18 @@ def test_ordinary_words_and_other_names_stay(shown):
     text = "An apple, a manor or a denial for Daniela and Paula, in Iraq or Austria, says an Australian. A mellow bay."
     text += " The OEM's chief is Camilla."
     assert shown(text, glossary=GLOSSARY) == text
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "We met Pedro, Peter and Martin at Columbia, and spoke of Marilyn Monroe."),
+        ("pt", "Falei com o Pedro e o Martin."),
+        ("es", "Hablé con Pedro y Martín."),
+    ],
+)
+def test_another_real_name_stays(shown, language, text):
+    assert shown(text, language, glossary=Glossary.parse("Petro\nMarten\nColombia\nMonro")) == text
 
 
 def test_a_name_is_not_made_a_figure(shown):

@@ -1,4 +1,4 @@
-"""List each language's ordinary words: python -m earmark.training.ordinary_words DATA"""
+"""List each language's ordinary words and known names: python -m earmark.training.ordinary_words DATA"""
 
 import argparse
 import lzma
@@ -16,15 +16,19 @@ CORPORA = {
 }
 _LEAST_COUNTS = {2: 40, 3: 40, 4: 2}  # by length, and else 1: the corpora's own cut-off words are short
 _LEAST_SHARE = 0.005  # of a word's uses inside a sentence that have no capital
+_LEAST_NAME_COUNT = 3
 _INSIDE_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+(?=[ ,.?!;:])")
 
 
 def count_ordinary(corpora: list[Path]) -> list[str]:
+    """The ordinary words, and with their capitals the names."""
     counts: Counter[str] = Counter()
     for path in corpora:
         for row in read_rows(path):
             counts.update(_INSIDE_SENTENCE.findall(row["text"]))
-    return sorted(word for word in counts if word.islower() and _is_ordinary(word, counts))
+    ordinary = {word for word in counts if word.islower() and _is_ordinary(word, counts)}
+    names = {word for word, count in counts.items() if word.istitle() and count >= _LEAST_NAME_COUNT}
+    return sorted(ordinary | {name for name in names if name.lower() not in ordinary})
 
 
 def _is_ordinary(word: str, counts: Counter[str]) -> bool:

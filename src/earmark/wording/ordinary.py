@@ -1,4 +1,4 @@
-"""The words that a language writes without a capital. No guess replaces one, and none is taken for a fragment."""
+"""A language's ordinary words, which it writes without a capital, and the names that are well known in it."""
 
 import lzma
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from earmark._base.files import SHIPPED_MODELS
 from earmark.languages import language_for
+from earmark.languages.syllables.spelling import plain_letters
 
 # Other forms of a listed word: its plural, and its spelling across the Atlantic.
 _VARIANTS = {
@@ -24,13 +25,24 @@ def ordinary_path(code: str, folder: Path = SHIPPED_MODELS) -> Path:
     return folder / f"ordinary-{code}.txt.xz"
 
 
+def _listed(code: str) -> list[str]:
+    """The words, and with their capitals the names."""
+    if not (code.isalpha() and ordinary_path(code).is_file()):
+        return []
+    return lzma.decompress(ordinary_path(code).read_bytes()).decode().split()
+
+
 @cache
 def ordinary_words(code: str) -> frozenset[str] | None:
     """Their keys, or None for a language that has no list."""
-    if not (code.isalpha() and ordinary_path(code).is_file()):
-        return None
-    listed = lzma.decompress(ordinary_path(code).read_bytes()).decode().split()
-    return language_for(code).function_words.union(listed)
+    listed = _listed(code)
+    return language_for(code).function_words.union(filter(str.islower, listed)) if listed else None
+
+
+@cache
+def known_names(code: str) -> frozenset[str]:
+    """In small letters, without accents."""
+    return frozenset(plain_letters(name.lower()) for name in _listed(code) if name.istitle())
 
 
 def is_ordinary(key: str, code: str) -> bool:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from earmark.languages import Language
 from earmark.languages.syllables import syllabify
 from earmark.languages.syllables.spelling import plain_letters
-from earmark.languages.tokens import is_unspaced, split_words
+from earmark.languages.tokens import is_abbreviation, is_unspaced, split_words
 from earmark.wording.draft import Token, Tokens, capitalized, follows, merged, opens_sentence, tokens_of
 from earmark.wording.glossary import Glossary
-from earmark.wording.ordinary import is_ordinary, ordinary_words
+from earmark.wording.ordinary import is_ordinary, known_names, ordinary_words
 
 Changes = Counter[tuple[str, str]]  # how often each form became each spelling
 
@@ -21,6 +21,16 @@ _SHORTEST_BY_SPELLING = 8  # below this, a near miss must also sound the same
 _POSSESSIVE = re.compile("['’]s$")
 _ENDINGS = re.compile("[aeo]?s|[aio]|i?an?s?|ns?|ese|ish|ers?|ed|ing")  # make another word: Daniela, Colombian
 _DOUBLED = re.compile(r"(.)\1+")
+# Spellings that nobody can tell apart by ear, in the order in which they are levelled.
+_SAME_SOUNDS = (
+    ("ph", "f"),
+    ("c(?=[eiy])|z", "s"),
+    ("c(?!h)", "k"),
+    ("y", "i"),
+    ("(?<=[ouw])e$|(?<=[aeiou])h$", ""),
+    ("dt?$", "t"),
+    (_DOUBLED.pattern, r"\1"),
+)
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "x")  # rjieba's, by their first two letters
 
 
@@ -156,9 +166,27 @@ class Respeller:
         spelling = self._guesses[letters]
         if spelling is None or len(said) > spelling.size + 1:
             return None
+        if self._may_be_another_name(tokens, at, stop, spelling):
+            return None
         # A word without a capital may be an ordinary one that is too rare to be listed: "manor" is not "Monro".
         small = self._language.cased and all(token.text.islower() for token in said)
         return None if small and _distance(letters, spelling.letters) > len(letters) // 5 else spelling
+
+    def _may_be_another_name(self, tokens: Tokens, at: int, stop: int, spelling: _Spelling) -> bool:
+        """A real name gives way only to one that is said alike: "Monroe" to "Monro", but not "Pedro" to "Petro"."""
+        names = known_names(self._language.code)
+        heard = [_letters(_POSSESSIVE.sub("", token.key)) for token in tokens[at:stop]]
+        misheard = [part for part in heard if part not in spelling.letters] or heard
+        if self._has_word_list and names.isdisjoint(misheard):
+            return False
+        is_full_name = spelling.size == 1 and self._follows_name(tokens, at)  # "Marilyn Monroe"
+        return is_full_name or _levelled("".join(heard)) != _levelled(spelling.letters)
+
+    def _follows_name(self, tokens: Tokens, at: int) -> bool:
+        if not follows(tokens, at):
+            return False
+        before = tokens[at - 1].text
+        return before.istitle() and self._is_strange(tokens, at - 1) and not is_abbreviation(before.removesuffix("."))
 
     def _nearest(self, letters: str) -> _Spelling | None:
         """The one entry that sounds the same and is spelt alike, or that is long and a letter away."""
@@ -181,16 +209,13 @@ class Respeller:
         shorter, longer = sorted((letters, right), key=len)
         if len(right) < _SHORTEST_GUESS or (longer.startswith(shorter) and _ENDINGS.fullmatch(longer[len(shorter) :])):
             return False
-        if (
-            letters[-1] != right[-1]
-            and {letters[-1], right[-1]} <= set("aeo")
-            and not letters.endswith(right[-1] + "e")
-        ):
+        other_vowel = letters[-1] != right[-1] and {letters[-1], right[-1]} <= set("aeo")
+        if other_vowel and not letters.endswith(right[-1] + "e"):
             return False  # Paulo and Paula
+        if len(right) >= _SHORTEST_BY_SPELLING:
+            return True
         code = self._language.code
-        return len(right) >= _SHORTEST_BY_SPELLING or len(syllabify(letters, code).parts) == len(
-            syllabify(right, code).parts
-        )
+        return len(syllabify(letters, code).parts) == len(syllabify(right, code).parts)
 
     def _homophone(self, tokens: Tokens, at: int) -> tuple[int, _Spelling | None]:
         """Characters with the same pinyin, unless the dictionary reads them as ordinary words."""
@@ -201,6 +226,12 @@ class Respeller:
                 if len(alike) == 1 and _is_han_name(tokens, at, stop, alike[0].letters):
                     return stop, alike[0]
         return at + 1, None
+
+
+def _levelled(letters: str) -> str:
+    for spelling, sound in _SAME_SOUNDS:
+        letters = re.sub(spelling, sound, letters)
+    return letters
 
 
 def _distance(one: str, other: str) -> int:
