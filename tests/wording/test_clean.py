@@ -82,3 +82,8 @@ def test_a_murmur_that_answers_another_speaker_stays():
 )
 def test_a_language_gets_its_own_signs(shown, language, said, printed):
     assert shown(said, language) == printed
+
+
+@pytest.mark.parametrize("text", ["Come on in in the morning.", "It's about data, data protection."])
+def test_a_word_that_ends_one_phrase_and_opens_the_next_stays(shown, text):
+    assert shown(text) == text

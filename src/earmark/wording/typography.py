@@ -6,6 +6,7 @@ from earmark.languages import Language
 from earmark.wording.draft import Tokens
 
 _INVERTED = {"?": "¿", "!": "¡"}
+_TAGS = ("no", "verdad", "cierto", "vale", "sí")
 _LONGEST_TAG = 2  # words: "…, ¿verdad?"
 
 
@@ -35,11 +36,5 @@ def _opening(sentence: Tokens, language: Language) -> int:
         asking = at + (sentence[at].key in language.prepositions and at + 1 < len(sentence))  # "de dónde"
         if sentence[asking].key in language.question_words:
             return at
-    is_tag = len(sentence) - clauses[-1] <= _LONGEST_TAG and sentence[-1].key in (
-        "no",
-        "verdad",
-        "cierto",
-        "vale",
-        "sí",
-    )
+    is_tag = len(sentence) - clauses[-1] <= _LONGEST_TAG and sentence[-1].key in _TAGS
     return clauses[-1] if is_tag else 0

@@ -48,7 +48,7 @@ HABITS = {
         pointers=words("this these those"),
         particles=words("in on over by to"),
         phrasal=words(
-            """it them log logged logging sign signed check checked come comes came coming
+            """it them on log logged logging sign signed check checked come comes came coming
             go goes going went gone move moved moving tune tuned join joined weigh weighed turn turned turning bring
             brought put kick kicked kicks step stepped fill filled built baked carry carried live lived lives believe
             interested involved operate work worked working works talk talked talking spoke speak listen listened rely
@@ -64,7 +64,7 @@ HABITS = {
     "pt": Habits(
         answers=words("uhum hum-hum ahn-han ah-ah"),
         exclamations=words("ah"),
-        openers=words("bem bom sim não então agora olha ora pronto enfim aliás portanto porém contudo"),
+        openers=words("pá bem bom sim não então agora olha ora pronto enfim aliás portanto porém contudo"),
         subjects=words("eu tu ele ela nós eles elas você vocês isto isso"),
         meant_twice=words(
             """não sim muito muita muitos muitas mais menos bem já tudo todo toda todos todas nem só assim lá aqui

@@ -117,7 +117,10 @@ class _Judge:
         own, following = tag(left + right, code)[len(left) : len(left) + 2]
         if own in ("ADJ", "ADV", "INTJ"):
             return not follows(self.tokens, at) and following in ("NOUN", "ADP")  # "Good, good question"
-        return not parted or own == "VERB" or following == "NOUN" or not follows(self.tokens, at)
+        if not parted or own == "VERB" or not follows(self.tokens, at):
+            return True
+        ends_phrase = key_before(self.tokens, at) in self.language.prepositions  # "about data, data protection"
+        return following == "NOUN" and not ends_phrase
 
     def _is_stuttered_phrase(self, at: int, size: int) -> bool:
         """A false start goes on the second time. "Thank you, thank you" and "on and on and on" are meant."""

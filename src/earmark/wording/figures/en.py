@@ -24,6 +24,7 @@ _SCALES = {"million": MILLION, "billion": 10**9, "trillion": 10**12}
 _MONTHS = words("january february march april may june july august september october november december")
 _VERB_MONTHS = words("march may august")
 _BEFORE_YEAR = words("in since of until till by from year circa before after fiscal early late mid through")
+_BEFORE_PRICE = words("cost costs costing pay pays paid charge charges charged")
 _MERIDIEMS = {"am": "a.m.", "a.m": "a.m.", "pm": "p.m.", "p.m": "p.m."}
 _BEFORE_TIME = words("at by until till from around about before after")
 _AFTER_TIME = words(
@@ -74,7 +75,7 @@ class EnglishFigures(FigureWriter):
         group_sign=",",
         least_grouped=1000,
     )
-    starters = words("a point $ € £").union(_ORDINALS, _MONTHS, _LETTERS, _CODES)
+    starters = words("a oh point $ € £").union(_ORDINALS, _MONTHS, _LETTERS, _CODES)
     least_in_digits = 10
     count_words = _COUNT_WORDS
     units = _UNITS
@@ -92,7 +93,8 @@ class EnglishFigures(FigureWriter):
     between = "between"
     vague = words("few couple several many some")
     fractions = words(
-        "past thirds quarters fourths fifths sixths sevenths eighths ninths tenths hundredths thousandths"
+        """past thirds quarters fourths fifths sixths sevenths eighths ninths tenths hundredths thousandths hundredth
+        thousandth millionth hundreds"""
     )
 
     def rules(self) -> Sequence[Rule]:
@@ -100,13 +102,14 @@ class EnglishFigures(FigureWriter):
             self._date,
             self._code,
             self._time,
+            self._idiom,
+            self._two_readings,
             self._year,
             self._ordinal,
             self._compound,
             self._indefinite,
             self._bare_decimal,
             self._hundreds_unsaid,
-            self._all_week,
             self.signed,
             self.digit_string,
             self.quantity,
@@ -170,7 +173,15 @@ class EnglishFigures(FigureWriter):
             return None
         if may_be_guess and self.is_counted(rest.stop):
             return None
+        if self._is_price(at, rest.stop):
+            return Figure(None, rest.stop)
         return Figure(f"{century}{int(rest.amount):02}", rest.stop)
+
+    def _is_price(self, at: int, stop: int) -> bool:
+        """As in "it costs nineteen ninety nine" and "nineteen ninety nine a month"."""
+        before, following = key_before(self.tokens, at), self.key(stop)
+        is_rate = following in ("a", "per") and self.key(stop + 1) in ("day", "week", "month", "year", "share")
+        return before in _BEFORE_PRICE or (is_rate and before not in _BEFORE_YEAR)
 
     def _two_digits(self, at: int) -> Number | None:
         """From "oh one" to "ninety nine"."""
@@ -211,9 +222,9 @@ class EnglishFigures(FigureWriter):
         if doubtful or following in ("quarter", "half", "point") or self.numerals.is_numeral(following):
             return None
         counts = str(day.text).isdigit() and (self.is_counted(day.stop) or following.endswith("s"))
-        return (
-            None if counts and following not in ("was", "is") else Figure(f"{month.text.title()} {day.text}", day.stop)
-        )
+        if counts and following not in ("was", "is"):
+            return None
+        return Figure(f"{month.text.title()} {day.text}", day.stop)
 
     def _day(self, at: int) -> Figure | None:
         if re.fullmatch(r"(?:[12]?[1-9]|[123]0|31)(?:st|nd|rd|th)", self.tokens[at].key):
@@ -348,7 +359,7 @@ class EnglishFigures(FigureWriter):
         return self.measured(at, number) or Figure(self.amount(number), number.stop)
 
     def _hundreds_unsaid(self, at: int) -> Figure | None:
-        """As in "one twenty five million" can only be 125 million."""
+        """As in "one twenty five million", which can only be 125 million."""
         key = self.tokens[at].key
         rest = self._two_digits(at + 1) if key in _DIGITS else None
         if rest is None or key_before(self.tokens, at) in self.labels:
@@ -359,9 +370,30 @@ class EnglishFigures(FigureWriter):
             return None
         return self.measured(at, number) or Figure(self.amount(number), number.stop)
 
-    def _all_week(self, at: int) -> Figure | None:
+    def _idiom(self, at: int) -> Figure | None:
+        """As in "twenty four seven" and "hindsight is twenty twenty"."""
+        if not self.tokens[at].key.startswith("twenty"):
+            return None
+        if self.key(at + 1) == "twenty" and self.key(at + 2) not in _DIGITS:
+            before = [token.key.removesuffix("'s") for token in self.tokens[max(at - 3, 0) : at]]
+            is_sight = "hindsight" in before or self.key(at + 2) in ("hindsight", "vision", "eyesight")
+            return Figure("20/20", at + 2) if is_sight else None
         hours = self.whole(at, 24, 24)
         return Figure("24/7", hours.stop + 1) if hours and self.key(hours.stop) == "seven" else None
+
+    def _two_readings(self, at: int) -> Figure | None:
+        """Words that read as one count, but are as likely a time, a year, or two numbers. They stay words."""
+        number = self.numerals.group(self.tokens, at)
+        if number is None or number.stop == at + 1:
+            return None
+        before, following = key_before(self.tokens, at), self.key(number.stop)
+        in_hundreds = self.key(at + 1) == "hundred" and 1000 <= number.amount < 2400
+        is_time = in_hundreds and before == "at" and following == "hours"  # "at fourteen hundred hours"
+        is_year = in_hundreds and before in ("in", "since") and (not following or following in ENGLISH.function_words)
+        after_year = before == "in" and 2000 < number.amount < 2100 and following == "people"
+        # "Twenty five dollar bills" are twenty bills.
+        are_notes = number.amount < 100 and following in _CURRENCIES and self.key(number.stop + 1) in ("bills", "notes")
+        return Figure(None, number.stop) if is_time or is_year or after_year or are_notes else None
 
 
 def _with_ending(value: int) -> str:

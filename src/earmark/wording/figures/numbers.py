@@ -114,8 +114,7 @@ class Numerals:
 
     def with_scale(self, tokens: Tokens, number: Number) -> Number:
         """With "million" or the like, and the smaller groups that follow it."""
-        if key_at(tokens, number.stop) == self.thousand and number.amount < 1000:  # "2.5 thousand", "20 mil"
-            number = Number(number.amount.scaleb(3).normalize() + 0, number.stop + 1)
+        number = self._with_thousand(tokens, number)
         scale = key_at(tokens, number.stop)
         if scale not in self.scales:
             return number
@@ -132,10 +131,29 @@ class Numerals:
             return Number(total, stop)
         return Number(total / unit, stop, scale)
 
+    def _with_thousand(self, tokens: Tokens, number: Number) -> Number:
+        """As in "2.5 thousand", "20 mil" and "3 mil e 500"."""
+        if key_at(tokens, number.stop) != self.thousand or number.amount >= 1000:
+            return number
+        thousands = Number(number.amount.scaleb(3).normalize() + 0, number.stop + 1)
+        at = thousands.stop + (key_at(tokens, thousands.stop) == self.joiner)
+        rest = self._in_digits(tokens, at) if key_at(tokens, at) and number.whole else None
+        if rest is None or rest.whole not in range(100, 1000) or key_at(tokens, at + 1) == self.thousand:
+            return thousands
+        return Number(thousands.amount + rest.amount, rest.stop)
+
+    def _lower_group(self, tokens: Tokens, at: int) -> Number | None:
+        """In words, or in digits that a word ranks: "300 thousand", "200 million"."""
+        number = self._in_digits(tokens, at)
+        if number is None:
+            return self.group(tokens, at)
+        rank = key_at(tokens, number.stop)
+        return self._with_thousand(tokens, number) if rank == self.thousand or rank in self.scales else None
+
     def _lower_part(self, tokens: Tokens, at: int, ceiling: int) -> tuple[Decimal, int, int] | None:
         """What the group at this place adds, where it stops, and the ceiling for the next."""
         joined = key_at(tokens, at) == self.joiner and tokens[at - 1].key in self.joined_after
-        part = self.group(tokens, at + joined) if ceiling > 1 and key_at(tokens, at + joined) else None
+        part = self._lower_group(tokens, at + joined) if ceiling > 1 and key_at(tokens, at + joined) else None
         if part is None:
             return None
         following = key_at(tokens, part.stop)
@@ -145,6 +163,8 @@ class Numerals:
         # "Um milhão e duzentos" is most often 1,200,000, and "five million twenty nineteen" is two numbers.
         if following in self.points or self.is_numeral(following) or (joined and part.amount < 1000):
             return None
+        if part.amount < 10 and not following:
+            return None  # "one million five" is most often 1,500,000
         return part.amount, part.stop, 1
 
     def _with_half(self, tokens: Tokens, number: Number, *, after_scale: bool = False) -> Number:

@@ -31,6 +31,7 @@ _BEFORE_TIME = words("às pelas")
 _DAY_PARTS = words("manhã tarde noite madrugada")
 _COUNT_WORDS = {str(value): word for value, word in enumerate("três quatro cinco seis sete oito nove dez".split(), 3)}
 _REAIS = "R$ {}"
+_CALLED_REAL = words("problemas motivos razões objetivos interesses riscos possibilidades")  # "dois reais motivos"
 _ABBREVIATED = {
     **{"quilómetros": "km", "quilômetros": "km", "centímetros": "cm", "milímetros": "mm", "quilogramas": "kg"},
     **{"quilos": "kg", "miligramas": "mg", "mililitros": "ml", "megawatts": "MW", "gigabytes": "GB"},
@@ -94,6 +95,9 @@ class PortugueseFigures(FigureWriter):
             return f"{self.numerals.digits(Decimal(int(number.amount)) / 1000)} mil {number.scale}".rstrip()
         return super().amount(number)
 
+    def scale_for(self, number: Number, scale: str) -> str:
+        return scale.replace("ões", "ão") if number.amount < 2 else scale
+
     def plain(self, at: int, number: Number) -> str:
         cued = number.whole != 2000 or key_before(self.tokens, at) in _BEFORE_YEAR or self.is_beside_year(at, number)
         is_year = number.whole in YEARS and cued and not self._counts(number.stop)
@@ -105,6 +109,8 @@ class PortugueseFigures(FigureWriter):
 
     def measured(self, at: int, number: Number) -> Figure | None:
         unit = self.unit(number.stop)
+        if unit and unit.pattern == _REAIS and self.key(unit.stop) in _CALLED_REAL:
+            return None
         if unit and unit.pattern == _REAIS and self.key(unit.stop) == "e" and self.key(unit.stop + 1):
             cents = self.whole(unit.stop + 1, 1, 99)
             if cents and number.whole is not None and self.key(cents.stop) == "centavos":
@@ -112,8 +118,12 @@ class PortugueseFigures(FigureWriter):
         return super().measured(at, number)
 
     def _idiom(self, at: int) -> Figure | None:
-        """Alone, "cem" and "cento" stay words, as "mil" does. So does "mil e uma"."""
+        """Alone, "cem" and "cento" stay words, as "mil" does. So do "mil e uma" and "oito ou oitenta"."""
         key = self.tokens[at].key
+        if (key, self.key(at + 1), self.key(at + 2)) == ("oito", "ou", "oitenta") and not self.is_counted(at + 3):
+            return Figure(None, at + 3)
+        if (key_before(self.tokens, at), key, self.key(at + 1)) == ("outros", "quinhentos", ""):
+            return Figure(None, at + 1)
         number = self.numerals.read(self.tokens, at) if key in ("cem", "cento", "mil") else None
         if number is None:
             return None

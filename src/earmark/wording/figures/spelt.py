@@ -85,12 +85,10 @@ def _acronym(tokens: Tokens, at: int, language: Language) -> _Found | None:
     initials = all(token.text.endswith(".") for token in run)  # "J. K. Rowling"
     if len(letters) < 2 or (initials and letters not in _DOTTED):
         return None
-    if (
-        letters not in _KNOWN
-        and any(letter in language.function_words for letter in letters[1:-1])
-        and language.noun_first
-    ):
-        return None  # "x e y"
+    inner_words = [token for token in run[1:-1] if token.key in language.function_words]
+    among_capitals = run[0].text.isupper() and run[-1].text.isupper() and any(w.text.islower() for w in inner_words)
+    if letters not in _KNOWN and inner_words and (language.noun_first or among_capitals):
+        return None  # "x e y", "a B a C and a D"
     dotted = None if language.noun_first else _DOTTED.get(letters)
     return _Found(at + first, at + last, dotted or letters.upper())
 

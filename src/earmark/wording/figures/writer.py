@@ -64,6 +64,10 @@ class FigureWriter:
     def amount(self, number: Number) -> str:
         return f"{self.numerals.digits(number.amount)} {number.scale}".rstrip()
 
+    def scale_for(self, number: Number, scale: str) -> str:
+        """The form of "million" or the like that agrees with the number."""
+        return scale
+
     def write(self) -> list[Token]:
         tokens, rules = self.tokens, self.rules()
         keys = {key for key in {token.key for token in tokens} if self.may_start(key)}
@@ -130,12 +134,14 @@ class FigureWriter:
 
     def digit_string(self, at: int) -> Figure | None:
         """A telephone number or a code. Counting aloud stays in words."""
-        first = self.numerals.value_of(self.tokens[at].key)
+        key = self.tokens[at].key
+        first = 0 if key in self.numerals.zeros else self.numerals.value_of(key)
         if first is None or first > 9:
             return None
         digits = str(first) + self.numerals.digit_run(self.tokens, at + 1)
         stop = at + len(digits)
-        if len(digits) < 3 or self.is_counted(stop):
+        may_exclaim = not self.numerals.is_numeral(key)  # "oh"
+        if len(digits) < (_LEAST_DIGIT_RUN if may_exclaim else 3) or self.is_counted(stop):
             return None
         is_code = (len(digits) >= _LEAST_DIGIT_RUN or "0" in digits) and digits not in _COUNTING
         return Figure(digits if is_code else None, stop)
@@ -205,7 +211,8 @@ class FigureWriter:
         is_year = low.whole in YEARS
         unit = self.unit(high.stop)
         if unit and not unit.pattern[-1].isalpha() and not is_year:  # a sign, which stands at both ends
-            return Figure(unit.pattern.format(self.amount(low)), low.stop)
+            scaled = low._replace(scale=self.scale_for(low, high.scale))  # "$5 to $10 million" would start at $5
+            return Figure(unit.pattern.format(self.amount(scaled)), low.stop)
         if low.written or is_year:
             return Figure(None, low.stop) if low.written else None
         in_digits = high.whole is None or high.whole >= self.least_in_digits or self.is_measured(high.stop)

@@ -15,7 +15,7 @@ _DIGIT = "[零〇一二三四五六七八九]"
 _NUMERAL = "[零〇一二三四五六七八九两十百千万亿]"
 _AMOUNT = f"{_NUMERAL}{{1,24}}(?:点{_DIGIT}{{1,8}}(?![十百千]))?"
 _SMALL = "(?:[一二三四五]?十[一二三四五六七八九]?|[一二两三四五六七八九])"
-_NOT_AFTER = f"(?<!{_NUMERAL})(?<![几数上周期拜初点之0-9])(?<![一二三四五六七八九十正腊]月)"
+_NOT_AFTER = f"(?<!{_NUMERAL})(?<![几数上周期拜初点之0-9])(?<![一二三四五六七八九十正腊]月)(?<!大年)"
 _NOT_BEFORE = f"(?!{_NUMERAL}|几|分之)"
 # These take digits however small the number.
 _UNITS = "公里|公斤|千克|千米|厘米|毫米|毫升|摄氏度|平方|立方|美元|欧元|日元|英镑|港元|港币|个百分点"
@@ -74,9 +74,8 @@ def _whole(said: str) -> int | None:
         return None
 
     def plain(text: str) -> str:
-        return re.sub("(?<![二三四五六七八九])一十", "十", text.replace("两", "二").replace("〇", "零")).replace(
-            "零", ""
-        )
+        without_zeros = re.sub("[零〇]", "", text.replace("两", "二"))
+        return without_zeros.replace("一十", "十")
 
     exact = plain(cn2an.an2cn(value))
     shortened = len(said) > 2 and said[-2] in "百千万" and plain(said) == exact[:-1]  # 一万五
@@ -105,8 +104,9 @@ def _percentage(said: str, following: str) -> str | None:
 
 
 def _year(said: str, following: str) -> str | None:
-    value = _whole(said[:-1]) if "千" in said else _spelt(said[:-1])
-    return f"{value}年" if value else None
+    year = said.removesuffix("年")
+    value = _whole(year) if "千" in year else _spelt(year)
+    return said.replace(year, str(value)) if value else None
 
 
 def _parts(said: str, following: str) -> str | None:
@@ -154,6 +154,7 @@ def _unchanged(said: str, following: str) -> None:
 
 _PERCENT = f"(?:{_AMOUNT}|[0-9]{{1,9}}(?:\\.[0-9]{{1,9}})?)"
 _MINUTES = f"(?:半|零?{_SMALL}分(?!之)|[一三]刻)"
+_YEAR = f"(?:(?:一[六七八九]|二[零〇]){_DIGIT}{{2}}|[两二]千零{_SMALL})"
 _MONTH = "(?:十[一二]?|[一二三四五六七八九])月"
 _AFTER_MONTH = f"(?:{_SMALL}[日号]|(?=份|底|中旬|上旬|下旬)|(?<=年..)|(?<=年...))"
 _TIME_OF_DAY = f"{_DAY_PARTS}{_SMALL}点{_MINUTES}?(?!{_NUMERAL})"
@@ -161,8 +162,9 @@ _CLOCK_TIME = f"{_NOT_AFTER}(?!一点){_SMALL}点(?:半|钟|[二三四五]十[�
 _PATTERNS: dict[str, tuple[str, Callable[[str, str], str | None]]] = {  # each with its writer, of it and what follows
     "percentage": (f"百分之{_PERCENT}(?:[到至](?:百分之)?{_PERCENT})?", _percentage),
     "fraction": (f"{_NUMERAL}{{1,8}}分之{_AMOUNT}", _unchanged),
+    "item": (f"(?<=第){_SMALL}点", _unchanged),  # 第一点五个人 is no 1.5
     "guess": (f"{_NOT_AFTER}{_SMALL}[到至]{_SMALL}[十百千万亿]+", _unchanged),  # 三到五万 is not 3到50000
-    "year": (f"{_NOT_AFTER}(?:(?:一[六七八九]|二[零〇]){_DIGIT}{{2}}|[两二]千零{_SMALL})年", _year),
+    "year": (f"{_NOT_AFTER}{_YEAR}(?:年|(?=[到至]{_YEAR}年))", _year),
     "date": (_NOT_AFTER + _MONTH + _AFTER_MONTH, _parts),
     "time": (f"{_TIME_OF_DAY}|{_CLOCK_TIME}", _parts),
     "quantity": (f"{_NOT_AFTER}(?![百千万亿]){_AMOUNT}(?:万亿|万|亿)?{_NOT_BEFORE}(?!点)", _quantity),
