@@ -221,3 +221,12 @@ def test_the_command_gives_lines_or_json(archive):
     assert line == f"{archive / 'old' / 'speech.srt'} [0:00:01] We shall fight on the beaches tonight.\n"
     [hit] = json.loads(earmark_command("search", "footbridge", archive, "--speaker", "Rui", "-f", "json").stdout)
     assert (hit["start"], hit["speaker"], hit["file"]) == (18, "Rui", str(archive / "interview.json"))
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "query"),
+    [("en", "It cost four million pounds.", "£4 million"), ("pt", "Custou vinte mil dólares.", "US$ 20.000")],
+)
+def test_a_currency_is_found_by_its_sign(tmp_path, language, said, query):
+    save([(0, 3, "Rui", said)], tmp_path / "talk.json", language)
+    assert [hit.sentence for hit in search(query, tmp_path / "talk.json")] == [said]

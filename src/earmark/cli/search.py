@@ -53,7 +53,8 @@ def search(
     else:
         sys.stdout.writelines(_as_line(hit, bold=sys.stdout.isatty()) + "\n" for hit in hits)
     if not hits:
-        say("nothing found; only transcripts are searched, so transcribe recordings first")
+        whose = "" if speaker is None else f" what {speaker!r} says in"
+        say(f"nothing found in{whose} the transcripts; a recording is searched only once it is transcribed")
     if clips:
         _save_clips(hits, clips)
 

@@ -22,14 +22,20 @@ TEMPLATES = [
     *("w-1 w0", "w0 w1", "w-1 b0", "w0 b1"),
 ]
 # By rjieba's whole tag, or else by its first letter.
-_FROM_JIEBA = {"nr": "PROPN", "nrt": "PROPN", "nrfg": "PROPN", "ns": "PROPN", "nt": "PROPN", "nz": "PROPN"} | {
-    letter: tag
-    for tag, letters in {
-        **{"NOUN": "nstfqjlig", "VERB": "v", "ADJ": "abz", "ADV": "d", "PRON": "r", "ADP": "p"},
-        **{"CCONJ": "c", "PART": "uyhk", "NUM": "m", "INTJ": "eo"},
-    }.items()
-    for letter in letters
+_JIEBA_TAGS = {
+    "PROPN": "nr nrt nrfg ns nt nz",
+    "NOUN": "n s t f q j l i g",
+    "VERB": "v",
+    "ADJ": "a b z",
+    "ADV": "d",
+    "PRON": "r",
+    "ADP": "p",
+    "CCONJ": "c",
+    "PART": "u y h k",
+    "NUM": "m",
+    "INTJ": "e o",
 }
+_FROM_JIEBA = {theirs: ours for ours, listed in _JIEBA_TAGS.items() for theirs in listed.split()}
 
 
 def _views(key: str) -> tuple[str, ...]:

@@ -37,5 +37,5 @@ def _with_recording(file: Path, audio: Path | None) -> Transcript:
     named = transcript.audio if transcript.audio and transcript.audio.is_file() else None
     recording = audio or named or recording_beside(file)
     if recording is None:
-        raise InputError(f"{file} has no recording beside it: name one with --audio")
+        raise InputError(f"{file} has no recording beside it: put it there, or name it with earmark clip --audio")
     return replace(transcript, audio=recording.resolve())

@@ -16,6 +16,7 @@ TAIL = 12  # terms of the next passage that a row repeats, so that a phrase is f
 _APPLICATION = 0x65726D6B  # "ermk", which tells our databases from others
 ROW_BITS = 24  # a passage's rowid is its file's id, and then its number in so many bits
 _PATIENCE = 600  # seconds to wait for another process that is indexing
+_COLUMNS = "terms, said, speaker, speaker_terms, sentences"  # of a passage
 _SCHEMA = (
     "CREATE TABLE state (listing TEXT)",
     "CREATE TABLE families (family TEXT PRIMARY KEY, signature TEXT) WITHOUT ROWID",
@@ -131,20 +132,8 @@ class Index:
             _stored(sorted(source.sketch)),
         ]
         file = self._db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
-        rows = (
-            (
-                rowid,
-                "|".join([*each.terms, each.tail]),
-                "|".join(each.said),
-                each.speaker_terms,
-                source.language,
-                each.speaker,
-                each.sentences,
-            )
-            for rowid, each in enumerate(passages, file << ROW_BITS)
-        )
-        columns = "rowid, terms, said, speaker_terms, language, speaker, sentences"
-        self._db.executemany(f"INSERT INTO passages ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        rows = ((rowid, source.language, *_row(each)) for rowid, each in enumerate(passages, file << ROW_BITS))
+        self._db.executemany(f"INSERT INTO passages (rowid, language, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
     def add_forms(self, language: str, stems_and_forms: Iterable[tuple[str, str]]) -> None:
         rows = ((language, stem, form) for stem, form in stems_and_forms)
@@ -165,12 +154,12 @@ class Index:
 
     def matching(self, expression: str, most: int) -> Iterator[tuple[int, Passage]]:
         """The passages that an FTS5 expression finds, with their rowids, the last indexed first."""
-        statement = f"SELECT rowid, {_READ} FROM passages WHERE passages MATCH ? ORDER BY rowid DESC LIMIT ?"
+        statement = f"SELECT rowid, {_COLUMNS} FROM passages WHERE passages MATCH ? ORDER BY rowid DESC LIMIT ?"
         for rowid, *row in self._db.execute(statement, [expression, most]):
             yield rowid, _passage(*row)
 
     def passage(self, rowid: int) -> Passage:
-        return _passage(*self._db.execute(f"SELECT {_READ} FROM passages WHERE rowid = ?", [rowid]).fetchone())
+        return _passage(*self._db.execute(f"SELECT {_COLUMNS} FROM passages WHERE rowid = ?", [rowid]).fetchone())
 
     def source_of(self, rowid: int) -> Source:
         statement = "SELECT path, language, recording, sketch FROM files WHERE id = ?"
@@ -185,7 +174,9 @@ class Index:
             yield
 
 
-_READ = "terms, said, speaker, speaker_terms, sentences"
+def _row(passage: Passage) -> tuple[str | None, ...]:
+    terms = "|".join([*passage.terms, passage.tail])
+    return terms, "|".join(passage.said), passage.speaker, passage.speaker_terms, passage.sentences
 
 
 def _passage(terms: str, said: str, speaker: str | None, speaker_terms: str, sentences: str) -> Passage:

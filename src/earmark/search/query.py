@@ -52,9 +52,8 @@ class Query:
 
     def _phrase(self, text: str) -> set[str]:
         versions = (self._worded(text), split_words(text))
-        return {" ".join(term for word in words for term in terms_of(word.text, self._code)) for words in versions} - {
-            ""
-        }
+        phrases = {" ".join(term for word in words for term in terms_of(word.text, self._code)) for words in versions}
+        return phrases - {""}
 
     def _loose(self, text: str) -> Iterator[list[str]]:
         """Each word's spellings. Characters go together as the dictionary groups them, within what was typed as one."""

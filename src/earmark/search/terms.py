@@ -20,7 +20,7 @@ _TERM = re.compile(
 _DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}|\b(?:[^\W\d_]\.)+[^\W\d_]\b")  # u.s.
 _SPACED_THOUSANDS = re.compile(r"(?<=[0-9]) (?=[0-9]{3}\b)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([.,])[0-9]{3})(?:\1[0-9]{3})*")
-_CURRENCY_FIRST = re.compile(r"^(?:r|us)?([$€£]) ?(.+)")
+_CURRENCY_FIRST = re.compile(r"^(?:r|us)?([$€£]) ?(.*)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SCALES = {"mil": 3, "万": 4, "million": 6, "milhão": 6, "milhões": 6, "亿": 8, "billion": 9, "trillion": 12}
 _SCALES |= {"bilhão": 9, "bilhões": 9}
@@ -38,12 +38,13 @@ _ALIASES = {
     "en": {
         **_counting("zero one two three four five six seven eight nine ten", 0),
         **{"hundred": "100", "thousand": "1000", "dollar": "$", "dollars": "$", "percent": "%"},
+        **{"pound": "£", "pounds": "£"},
         **_ORDINALS,
         **_EUROS,
     },
     "pt": {
         **_counting("dois três quatro cinco seis sete oito nove dez", 2),
-        **{"duas": "2", "cem": "100", "mil": "1000"},
+        **{"duas": "2", "cem": "100", "mil": "1000", "dólar": "$", "dólares": "$"},
         **_EUROS,
     },
     "zh": {**_counting("一 二 三 四 五 六 七 八 九 十", 1), "两": "2", "著": "着"},
