@@ -30,6 +30,7 @@ PRINTABLE = 0.3  # a sentence that is less likely to be usable is taken only to 
 SPEAKS_FOR_CHAPTER = 0.6  # and one that is added only so that its chapter has one must be so likely
 NEW_CHAPTER = 0.4  # the extra gain of a chapter's first sentence
 NEAR_REPEAT = 0.7  # the cosine of a repeat, by its terms
+SAME_POINT = 0.9  # the probability of telling the same point that makes a repeat in a story
 UNFINISHED, QUESTION = 0.5, 0.8  # what is left of such a sentence's worth
 _SAME_POINT_REACH = 500  # sentences on each side, which keeps the time linear; repeats are found at any distance
 
@@ -121,7 +122,6 @@ class _Progress:
         self.taken = np.zeros(size, bool)
         self.repeats = np.zeros(size, bool)
         self._untold = choice.reading.key.copy()
-        self._fresh = np.ones(size)  # what is left of each sentence's share of the extract
         self._uses = choice.coverage.no_uses()
         self._chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
         self._bonuses = np.full(len(edges), 1 + NEW_CHAPTER)
@@ -132,7 +132,7 @@ class _Progress:
         worth = cost = 0.0
         for row in rows:
             if not self.taken[row]:
-                covered = choice.coverage.gain(row, self._uses) * self._fresh[row]
+                covered = choice.coverage.gain(row, self._uses)
                 worth += (self._untold[row] + choice.extract_weight * covered) * choice.factors[row]
                 cost += choice.costs[row]
         return float(worth / cost * self._bonuses[self._chapters[rows[-1]]])
@@ -149,5 +149,5 @@ class _Progress:
             near = slice(max(row - _SAME_POINT_REACH, 0), row + _SAME_POINT_REACH)
             same = choice.reading.same_point(row, near)
             self._untold[near] *= 1 - same
-            # A long extract may dwell on a point, but a story's summary has no room to.
-            self._fresh[near] = np.minimum(self._fresh[near], 1 - choice.story * same)
+            if choice.story > 0.5:  # the extract leads, which may dwell on a point where a story's summary cannot
+                self.repeats[near] |= same >= SAME_POINT
