@@ -11,7 +11,7 @@ from earmark.audio.decoding import RATE, open_recording
 from earmark.live import LiveCaptioner, pacing
 from earmark.live.agreement import Agreement
 from earmark.live.language import SpokenLanguage
-from earmark.live.listener import Listener
+from earmark.live.listener import Listener, Update
 from earmark.recognition.recognizer import Clip, Hypothesis, Recognizer
 from earmark.scoring.words import score_words
 from earmark.settings import LIVE, Settings
@@ -207,6 +207,18 @@ def test_a_new_language_must_be_heard_twice():
         language.listen(clip, spoken, last=False)
         states.append(language.code if language.settled else None)
     assert states == [None, None, "en", "en", "en", "en", "de"]
+
+
+def test_wording_follows_a_change_of_language(monkeypatch):
+    words = []
+    captioner = LiveCaptioner(language="en", model="tiny", speakers="off", on_words=words.extend)
+    listener = captioner.listen()
+    monkeypatch.setattr(listener.buffer, "contours", lambda: None)
+    for code, said in (("en", heard("We bought um a car.")), ("pt", heard("Ele comprou um carro novo.", 10))):
+        listener.language.code = code
+        monkeypatch.setattr(listener, "feed", lambda _, said=said: [Update(said, silent=True)])
+        captioner.feed_audio(np.zeros(RATE, np.float32))
+    assert [(word.language, word.shown) for word in words if word.text == "um"] == [(None, ""), ("pt", None)]
 
 
 def test_speech_that_gives_no_words_is_reported(caplog):

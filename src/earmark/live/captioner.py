@@ -31,6 +31,7 @@ class LiveCaptioner:
         self._cues = CueStream(self.settings.language, self.settings.subtitles)
         self._listener: Listener | None = None
         self._wording: WordingStream | None = None  # until the language is sure to be known
+        self._first_language: str | None = None
 
     @property
     def language(self) -> str | None:
@@ -83,10 +84,19 @@ class LiveCaptioner:
         return self._cut(words) + self._cues.flush()
 
     def _worded(self, words: Sequence[Word], upcoming: Sequence[Word]) -> list[Word]:
-        if words and self._wording is None:
+        if self._wording is None:
+            if not words:
+                return []
+            self._first_language = self.language
             self._wording = WordingStream(self.language or "und", clean=self._clean, glossary=self._glossary)
             self._cues = CueStream(self.language, self.settings.subtitles)
-        return self._wording.push(words, upcoming) if self._wording else []
+        return self._wording.push(self._with_language(words), self._with_language(upcoming))
+
+    def _with_language(self, words: Sequence[Word]) -> Sequence[Word]:
+        """Once the language has changed, words name theirs: English wording would hide the Portuguese "um"."""
+        if self.language == self._first_language:
+            return words
+        return [word._replace(language=word.language or self.language) for word in words]
 
     def _cut(self, words: Sequence[Word]) -> list[Cue]:
         if words and self._on_words:
