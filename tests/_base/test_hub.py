@@ -93,6 +93,11 @@ def test_without_a_network_there_is_one_line(python):
     assert "earmark models pull openai/whisper-medium" in done.stderr
 
 
+def test_pulling_auto_asks_for_a_language(hub, python):
+    done = python(hub[0], "-m", "earmark", "models", "pull", "auto")
+    assert done.returncode and "needs a language, such as en" in done.stderr
+
+
 def test_models_are_listed_and_removed(hub, python, tmp_path):
     download = tmp_path / "hub" / "models--openai--whisper-small" / "blobs"
     copies = [tmp_path / "cache" / "whisper" / f"openai--whisper-{size}.onnx-3" for size in ("small", "small.en")]

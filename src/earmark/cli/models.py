@@ -12,6 +12,7 @@ from earmark.errors import ModelError, OptionError
 from earmark.languages import code_of
 from earmark.recognition.choice import needed_for
 from earmark.recognition.registry import NAMES, fetch, source_of
+from earmark.settings.recognition import AUTO
 
 
 def models(action: Literal["list", "pull", "remove"] = "list", /, *names: str) -> None:
@@ -30,7 +31,7 @@ def models(action: Literal["list", "pull", "remove"] = "list", /, *names: str) -
         if names:
             raise OptionError("`earmark models list` takes no names")
         _list()
-    elif not names:
+    elif not names or AUTO in names:  # which models `auto` means depends on the language
         wanted = "a language, such as en" if action == "pull" else "a model's name, as `earmark models` lists it"
         raise OptionError(f"`earmark models {action}` needs {wanted}")
     elif action == "pull":
@@ -52,9 +53,8 @@ def _list() -> None:
     width = max(len(name) for name, _, _ in rows)
     for name, downloaded, converted in rows:
         print(f"{name:<{width}}  {downloaded:>10}  {converted:>10}")
-    say(
-        f"{in_words(sum(model.downloaded + model.converted for model in stored))} in all; converted in {cache_folder()}"
-    )
+    total = sum(model.downloaded + model.converted for model in stored)
+    say(f"{in_words(total)} in all; converted in {cache_folder()}")
 
 
 def _pull(names: Sequence[str]) -> None:
