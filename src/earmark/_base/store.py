@@ -38,8 +38,7 @@ class Stored(NamedTuple):
 
 def stored_models(names: Iterable[str]) -> list[Stored]:
     """Every model that has a converted copy, and those of the hub's `names` that are only downloaded."""
-    copies = [path.parent for path in cache_folder().glob(f"*/*/{_CHECKSUMS}")]
-    converted = {_model_of(copy) for copy in copies}
+    converted = {_model_of(copy) for copy in _all_copies()}
     models = [
         Stored(name, _size([download_folder(name)]), _size(_copies(name))) for name in sorted({*names, *converted})
     ]
@@ -64,8 +63,12 @@ def _model_of(copy: Path) -> str:
     return copy.name.rpartition(".")[0].replace("--", "/", 1)
 
 
+def _all_copies() -> list[Path]:
+    return [path.parent for path in cache_folder().glob(f"*/*/{_CHECKSUMS}")]
+
+
 def _copies(name: str) -> list[Path]:
-    return [path.parent for path in cache_folder().glob(f"*/*/{_CHECKSUMS}") if _model_of(path.parent) == name]
+    return [copy for copy in _all_copies() if _model_of(copy) == name]
 
 
 def _size(folders: Iterable[Path]) -> int:

@@ -91,13 +91,13 @@ def _writer(stack: ExitStack, source: str, output: Path | None, format: str | No
 
     name = output_format("live", format, output)
     if output is None:
-        return (
-            RollingView(sys.stdout, columns) if format is None and sys.stdout.isatty() else CueWriter(sys.stdout, name)
-        )
+        rolling = format is None and sys.stdout.isatty()
+        return RollingView(sys.stdout, columns) if rolling else CueWriter(sys.stdout, name)
     if output.exists() and Path(source).exists() and output.samefile(source):
         raise OptionError(f"{output} is the input, and would be overwritten: choose another output")
     output.parent.mkdir(parents=True, exist_ok=True)
-    return CueWriter(stack.enter_context(output.open("a", encoding="utf-8", newline="")), name, output.is_file())
+    file = stack.enter_context(output.open("a", encoding="utf-8", newline=""))
+    return CueWriter(file, name, replacing=output.is_file())
 
 
 def _publish(summary: "Summary", output: Path | None) -> None:

@@ -21,6 +21,7 @@ from earmark.words.matcher import equal_runs
 from earmark.words.repair import repair_times, spread, usual_length
 
 _LEAST_FOUND = 0.15  # of the shorter side; unrelated texts share less
+_FIRST_CHINESE = "\u3007"
 
 
 def align(transcript: Transcript, recording: Recording, *, model: Model = DEFAULT_MODEL) -> Transcript:
@@ -63,24 +64,28 @@ def _matched(transcript: Transcript, heard: Transcript, recording: Recording) ->
 def carry_times(words: Sequence[Word], heard: Sequence[Word], duration: float) -> list[Word] | None:
     """The words with the times of those heard, or None if the two have too little in common."""
     units = [(index, text) for index, word in enumerate(words) for text in _units(word.text)]
+    owners = [index for index, _ in units]
     wanted = [Word(text) for _, text in units]
     numbers = numbered(_keys(wanted) + _keys(heard))[0].tolist()
     ours, theirs = numbers[: len(wanted)], numbers[len(wanted) :]
-    breaks = [True, *(a != b and words[a].ends_sentence for (a, _), (b, _) in pairwise(units)), True]
+    sentence_ends = (owner != following and words[owner].ends_sentence for owner, following in pairwise(owners))
+    breaks = [True, *sentence_ends, True]  # before each unit, and after the last
     blocks = list(equal_runs(ours, theirs, breaks))
-    if not heard or sum(size for _, _, size in blocks if size > 1) < _LEAST_FOUND * (min(len(ours), len(theirs)) - 3):
+    in_common = sum(size for _, _, size in blocks if size > 1)
+    if not heard or in_common < _LEAST_FOUND * (min(len(ours), len(theirs)) - 3):
         return None
     timed: list[Word] = []
     passed = 0
     for first, other, size in [*blocks, (len(ours), len(theirs), 0)]:
-        low, high = cast(float, timed[-1].end) if timed else 0.0, heard[other].start if size else duration
+        low = cast(float, timed[-1].end) if timed else 0.0
+        high = cast(float, heard[other].start) if size else duration
         gap = range(len(timed), first)
         early = next((index - gap.start for index in gap if breaks[index]), len(gap)) if size else len(gap)
-        timed += _between(wanted[gap.start : first], heard[passed:other], low, cast(float, high), early)
+        timed += _between(wanted[gap.start : first], heard[passed:other], low, high, early)
         timed += heard[other : other + size]
         passed = other + size
     result = []
-    for index, group in groupby(zip(units, timed, strict=True), key=lambda pair: pair[0][0]):
+    for index, group in groupby(zip(owners, timed, strict=True), key=lambda pair: pair[0]):
         parts = [part for _, part in group]
         head, tail = parts[0], parts[-1]
         word = words[index]._replace(start=head.start, end=tail.end, estimated=head.estimated or tail.estimated)
@@ -96,8 +101,10 @@ def _units(text: str) -> list[str]:
 def _keys(words: Sequence[Word]) -> list[str]:
     """Spellings without case, accents, signs or the difference between the Chinese scripts."""
     text = "\n".join(word_key(word.text) for word in words)
-    text = text if max(text, default="") < "\u3007" else simplified(text)
-    return ["".join(filter(str.isalnum, key)) for key in unicodedata.normalize("NFKD", text).split("\n")][: len(words)]
+    if max(text, default="") >= _FIRST_CHINESE:
+        text = simplified(text)
+    keys = unicodedata.normalize("NFKD", text).split("\n")[: len(words)]
+    return ["".join(filter(str.isalnum, key)) for key in keys]
 
 
 def _between(words: Sequence[Word], heard: Sequence[Word], low: float, high: float, early: int) -> list[Word]:
@@ -110,9 +117,8 @@ def _between(words: Sequence[Word], heard: Sequence[Word], low: float, high: flo
     head, tail = words[:early], words[early:]
     if not heard:
         share = min(1, (high - low) / usual_length(words))
-        return spread(head, low, low + share * usual_length(head)) + spread(
-            tail, high - share * usual_length(tail), high
-        )
+        head_end, tail_start = low + share * usual_length(head), high - share * usual_length(tail)
+        return spread(head, low, head_end) + spread(tail, tail_start, high)
     if len(heard) > 2 * len(words) + 4:  # a passage that the text lacks; fewer could be a number, spelt out
         return [*heard[:early], *heard[len(heard) - len(tail) :]]
     # Letters are laid over letters, so that the pauses between the heard words stay pauses.

@@ -18,15 +18,15 @@ _CHANGE = 4.5  # dB, the mean over the bands. One reader's sentences differ by 1
 def sound_changes(recording: Recording) -> list[float]:
     """The times of the pauses after which the sound is another."""
     spans = speech_spans(speech_probabilities(recording), min_pause=_PAUSE)
-    colours = ((span, _colour(recording, span)) for span in spans if span.end - span.start >= _SHORTEST)
+    profiles = ((span, _band_levels(recording, span)) for span in spans if span.end - span.start >= _SHORTEST)
     return [
         span.start - _MARGIN
-        for (_, before), (span, after) in pairwise(colours)
+        for (_, before), (span, after) in pairwise(profiles)
         if np.abs(after - before).mean() > _CHANGE
     ]
 
 
-def _colour(recording: Recording, span: Span) -> Samples:
+def _band_levels(recording: Recording, span: Span) -> Samples:
     """(2, bands): the levels of the background and of the voice, in dB."""
     samples = recording.samples(span.start - _MARGIN, min(span.end, span.start + _SAMPLE) + _MARGIN)
     levels = np.sort(power_spectra(samples, _SIZE) @ mel_bank(_SIZE, _BANDS), axis=0)

@@ -56,7 +56,9 @@ class Ensemble:
     """The models of one job. A chosen model does all the work itself."""
 
     def __init__(self, model: Model) -> None:
-        self._chosen = None if model == AUTO else load_model(model) if isinstance(model, str | Path) else model
+        self._chosen: Recognizer | None = None
+        if model != AUTO:
+            self._chosen = load_model(model) if isinstance(model, str | Path) else model
         self._missing: dict[str, DownloadError] = {}
         self._noticed: set[str] = set()
 

@@ -1,7 +1,7 @@
 """What is wrong with a recogniser's words: speech that has none, and stretches that it is unsure of."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def unsure(words: Sequence[Word], limit: float) -> list[Span]:
     return found
 
 
-def report(name: str, doubts: Iterable[Span]) -> None:
+def report(name: str, doubts: Sequence[Span]) -> None:
     """One notice for each kind."""
     for label, what in ((UNTRANSCRIBED, "speech could not be transcribed"), (UNSURE, "the words are unsure")):
         if spans := [span for span in doubts if span.label == label]:

@@ -30,7 +30,10 @@ def kept_in(folder: Path) -> Iterator[None]:
 
 
 def _word(row: dict[str, Any]) -> Word:
-    heard = row["heard"] and Heard(row["heard"][0], tuple(row["heard"][1]), row["heard"][2])
+    heard = None
+    if row["heard"]:
+        mark, probabilities, edge = row["heard"]
+        heard = Heard(mark, tuple(probabilities), edge)
     return Word(**row)._replace(phones=(), heard=heard)
 
 

@@ -126,7 +126,8 @@ class Listener:
         if recognizer.identifies or not language or not words:
             return list(words)
         before = (word.language for word in reversed(others) if (word.start or 0) < (words[0].start or 0))
-        current, labelled = model_code(next(before, None) or language), []
+        current = model_code(next(before, None) or language)
+        labelled = []
         for phrase in phrases(words):
             written = written_language(words[phrase], current, recognizer.languages) or current
             backing = 1.0 if written == current else self._backing(written, doubts.span_of(words[phrase]))

@@ -45,7 +45,8 @@ def language_stretches(units: Sequence[Window], identify: Identify, every: float
     ends = np.cumsum([unit.duration for unit in units])
     times = np.linspace(0, max(0, ends[-1] - _PROBE), max(3, math.ceil(ends[-1] / every) + 1))
     firsts = np.unique(np.searchsorted(ends, times, "right")).tolist()
-    places = [slice(first, 1 + np.searchsorted(ends, ends[first] - units[first].duration + _PROBE)) for first in firsts]
+    lasts = np.searchsorted(ends, [ends[first] - units[first].duration + _PROBE for first in firsts]).tolist()
+    places = [slice(first, last + 1) for first, last in zip(firsts, lasts, strict=True)]
     probes = each_at_once(identify, [_probe(units[place]) for place in places])
     path = _likeliest_path(probes)
     stretches = [Span(0.0, math.inf, path[0])]
@@ -74,7 +75,8 @@ def _log(probabilities: Probabilities, language: str) -> float:
 def _likeliest_path(probes: Sequence[Probabilities]) -> list[str]:
     """A language for each probe, by Viterbi's method."""
     languages = sorted({max(probe, key=probe.__getitem__) for probe in probes} | {BEST_KNOWN})
-    scores, sources = np.array([_HEAD_START * (language == BEST_KNOWN) for language in languages]), []
+    scores = np.array([_HEAD_START * (language == BEST_KNOWN) for language in languages])
+    sources = []  # back-pointers
     for probe in probes:
         switched = scores.max() - _SWITCH
         sources.append(np.where(scores >= switched, np.arange(len(languages)), scores.argmax()))

@@ -155,9 +155,12 @@ def _write_decoder(g: Graph, model: Checkpoint) -> None:
             g.linear(value, model[f"decoder.lstm.weight_{kind}_l{index}"], model[f"decoder.lstm.bias_{kind}_l{index}"])
             for value, kind in ((x, "ih"), (hidden, "hh"))
         )
-        admit, keep, candidate, show = g.several(4, "Split", g("Add", new, old), axis=1, num_outputs=4)
-        cell = g("Add", g("Mul", g("Sigmoid", keep), cell), g("Mul", g("Sigmoid", admit), g("Tanh", candidate)))
-        x = g("Mul", g("Sigmoid", show), g("Tanh", cell))
+        gates = g.several(4, "Split", g("Add", new, old), axis=1, num_outputs=4)
+        input_gate, forget_gate, candidate, output_gate = gates
+        kept = g("Mul", g("Sigmoid", forget_gate), cell)
+        added = g("Mul", g("Sigmoid", input_gate), g("Tanh", candidate))
+        cell = g("Add", kept, added)
+        x = g("Mul", g("Sigmoid", output_gate), g("Tanh", cell))
         after += [x, cell]
     joint = g("Relu", g("Add", frames, g.linear(x, *_layer(model, "decoder.decoder_projector"))))
     weights, bias = _layer(model, "joint.head")
