@@ -9,8 +9,9 @@ import pytest
 from audio.media_aids import write_media
 from factories import EXAMPLES
 
-from earmark.audio.decoding import RATE, open_recording
+from earmark.audio.decoding import RATE, open_recording, stream_blocks
 from earmark.audio.media import is_recording
+from earmark.audio.tracks import TrackInfo, stream_track
 from earmark.errors import InputError
 
 BARE = {"id3v2_version": "0", "write_xing": "0"}
@@ -99,3 +100,37 @@ def test_pictures_archives_and_noise_are_no_recordings(tmp_path):
 
 def test_a_silent_film_is_a_recording_so_that_its_fault_is_named(tmp_path):
     assert is_recording(write_media(tmp_path / "a.mkv", picture=True))
+
+
+def test_sound_that_has_no_decoder_is_refused_in_one_line(sound, tmp_path):
+    path = tmp_path / "a.wav"
+    write_media(path, sound)
+    content = bytearray(path.read_bytes())
+    content[20:22] = b"\x34\x12"  # a format tag that names no codec
+    path.write_bytes(content)
+    with pytest.raises(InputError, match="no sound track that can be read"):
+        open_recording(path)
+    with pytest.raises(InputError, match="no sound track that can be read"):
+        next(stream_blocks(path))
+
+
+def test_a_stream_passes_over_a_default_track_that_has_no_decoder():
+    unknown, plain = TrackInfo(None, 0, 0, is_default=True), TrackInfo(None, 1, RATE, is_default=False)
+    assert stream_track([unknown, plain, plain], None, "the stream") == 1
+
+
+@pytest.mark.parametrize("ruined", [0, 1])
+def test_a_track_that_cannot_be_decoded_leaves_the_other(sound, tmp_path, ruined):
+    path = tmp_path / "a.mka"
+    with av.open(path, "w") as output:
+        streams = [output.add_stream("flac", rate=RATE, layout="mono") for _ in range(2)]
+        for index, stream in enumerate(streams):
+            frame = av.AudioFrame.from_ndarray((sound[None] * 32767).astype(np.int16), "s16", "mono")
+            frame.sample_rate, frame.pts = RATE, 0
+            for packet in stream.encode(frame) + stream.encode(None):
+                if index == ruined:
+                    packet.update(bytes(packet.size))
+                output.mux(packet)
+    recording = open_recording(path)
+    assert recording.track == 2 - ruined
+    assert np.allclose(recording.samples(), sound, atol=1e-3)

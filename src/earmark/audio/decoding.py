@@ -3,7 +3,7 @@
 import logging
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -163,16 +163,16 @@ class Recording:
             is_damaged = any(track.damaged or is_cut_short(self.path, track) for track in tracks)
         if is_damaged and not store.length:
             raise InputError(f"{self.name} is damaged or cut short: none of its sound can be decoded")
-        is_known = self._length is not None or isinstance(self.original, Recording)
-        if is_damaged and not is_known:
+        was_reported = self._length is not None or isinstance(self.original, Recording)  # decoded before, or a channel
+        if is_damaged and not was_reported:
             log.warning(_DAMAGED, self.name)
         return store
 
     def _levels(self, index: int) -> Levels:
-        """One track's loudness over time."""
+        """One track's loudness over time. One that cannot be decoded has none, and leaves the choice to the others."""
         step = round(LEVEL_STEP * RATE)
         powers, rest = [np.zeros(0)], np.zeros(0, np.float32)
-        with ExitStack() as stack:
+        with suppress(InputError), ExitStack() as stack:
             for block in self._mixed(self._open_tracks([index], stack), RATE):
                 samples = np.concatenate([rest, _floats(block)])
                 whole, rest = np.split(samples, [len(samples) // step * step])

@@ -159,7 +159,8 @@ def _open(source: Any, name: str, options: dict[str, str], driver: str | None = 
 
 
 def _with_sound(container: Any, name: str) -> Any:
-    if not container.streams.audio or container.streams.best("audio") is None:
+    has_decoder = any(stream.codec_context for stream in container.streams.audio)
+    if not has_decoder or container.streams.best("audio") is None:
         raise InputError(f"{name} has no sound track that can be read")
     return container
 

@@ -90,7 +90,7 @@ def stream_track(tracks: Sequence[TrackInfo], asked: int | str | None, name: str
         return readable[0]
     if asked:
         raise OptionError(f"a stream's tracks cannot be mixed: choose one of {_listed(tracks, readable)} with --track")
-    default = next(index for index in readable if tracks[index].is_default)
+    default = next((index for index in readable if tracks[index].is_default), readable[0])
     others = _listed(tracks, [index for index in readable if index != default])
     log.warning("%s: using sound %s, not %s; --track N chooses", name, _listed(tracks, [default]), others)
     return default
