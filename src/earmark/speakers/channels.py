@@ -32,7 +32,7 @@ class ChannelDiarizer:
         if not len(units.starts):
             return Diarization([])
         sums = np.stack([_energies(recording.channel(index), units) for index in range(recording.channels)], axis=1)
-        seconds = sums[:, :1, 0]
+        seconds = sums[:, :1, 0]  # (units, 1): every channel has the same
         decibels = 10 * np.log10(np.maximum(sums[..., 1], 0) / (seconds + 1e-9) + 1e-10)
         # Half of a difference in level is put down to gain: undoing all of it would lift a silent channel's crosstalk.
         loud = np.sort(decibels, axis=0)[-5:].mean(axis=0)

@@ -23,7 +23,6 @@ _STALE = 2  # new cells that do not yet call for embedding again
 _REMEMBERED = 4000  # settled cells that can be asked about, about 10 minutes
 _DIGEST = 96  # rows that stand for all the settled speech
 _DRIFT = 0.15  # how much less similar to a known speaker a cluster may be than voices are within it
-
 _NEWCOMER = 1.2  # seconds that a new speaker must have spoken, since a name that has gone out cannot be taken back
 _CONTINUITY, _NAMED = 0.3, 0.1  # what is added for the speaker that its cells had, and for one that has been named
 

@@ -42,17 +42,21 @@ def speakers_by_overlap(words: Sequence[Word], turns: Sequence[Span]) -> list[st
     waiting = sorted(turns, reverse=True)
     near: list[Span] = []  # the turns that have begun and not ended, and the last to end
     names, name = [""] * len(words), ""
-    for start, end, i in sorted((cast(float, w.start), cast(float, w.end), i) for i, w in enumerate(words)):
+    by_time = sorted((cast(float, word.start), cast(float, word.end), i) for i, word in enumerate(words))
+    for start, end, i in by_time:
         while waiting and waiting[-1].start < end:
             near.append(waiting.pop())
         if len(near) > 1:
             near = [turn for turn in near if turn.end > start] or [max(near, key=lambda turn: turn.end)]
         # Where two speak at once, the one who has the floor keeps it.
-        choices = [
-            (round(min(t.end, end) - max(t.start, start), 3), t.label == name, t.label) for t in near + waiting[-1:]
-        ]
+        choices = [(_overlap(turn, start, end), turn.label == name, turn.label) for turn in near + waiting[-1:]]
         names[i] = name = max(choices)[2]
     return names
+
+
+def _overlap(turn: Span, start: float, end: float) -> float:
+    """In seconds, and negative for a gap. Rounded, so that ties are seen."""
+    return round(min(turn.end, end) - max(turn.start, start), 3)
 
 
 def _snap(names: list[str], words: Sequence[Word], edges: set[int]) -> None:

@@ -127,7 +127,8 @@ def _save_cuts(recording: Recording, cuts: Sequence[Span], path: Path) -> None:
     format, codec, options = CODECS[ending]
     with ExitStack() as stack:
         own = min(max(recording.own_rate, RATE), _HIGHEST_RATE)
-        rate = min(rate for rate in av.Codec(codec, "w").audio_rates or [own] if rate >= own)
+        encodable = av.Codec(codec, "w").audio_rates or [own]
+        rate = min(rate for rate in encodable if rate >= own)
         blocks = _parts(recording.stream(rate), cuts, rate) if cuts else [np.zeros(rate // 4)]
         file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         output = stack.enter_context(av.open(file, "w", format=format))

@@ -32,9 +32,9 @@ def _unsure(transcript: Transcript) -> Array:
 
 
 def _trusted(words: Sequence[Word], segment: Segment) -> list[int]:
-    """The indexes of the segment's longest run of words that the recogniser did not invent, less its tags."""
+    """The indexes of the segment's longest run of words that are no hallucination, less its tags."""
     spoken = [at for at in range(segment.first, segment.stop) if not words[at].tag]
-    runs = [list(run) for invented, run in groupby(spoken, lambda at: words[at].suspect) if not invented]
+    runs = [list(run) for suspect, run in groupby(spoken, lambda at: words[at].suspect) if not suspect]
     return max(runs, key=len, default=[])
 
 
@@ -106,6 +106,16 @@ class Document:
         return np.asarray(self.lengths * ENGLISH.read_a_minute / self.language.read_a_minute)
 
     @cached_property
+    def tokens(self) -> list[str]:
+        """Each token's key."""
+        return [self.keys[key] for key in self.token_keys.tolist()]
+
+    @cached_property
+    def token_counts(self) -> Array:
+        """How many tokens each sentence has."""
+        return np.bincount(self.token_rows)
+
+    @cached_property
     def first_tokens(self) -> Array:
         return np.searchsorted(self.token_rows, np.arange(self.size))
 
@@ -122,13 +132,18 @@ class Document:
     @cached_property
     def whole(self) -> Array:
         """Whether each sentence says enough to be no fragment."""
-        enough: Array = (np.bincount(self.token_rows) >= FEWEST_TOKENS) & (self.counts.row_sums >= FEWEST_TERMS)
+        enough: Array = (self.token_counts >= FEWEST_TOKENS) & (self.counts.row_sums >= FEWEST_TERMS)
         return enough
 
     @cached_property
     def spread(self) -> Array:
         """How many sentences hold each term."""
         return np.bincount(self.counts.columns, minlength=len(self.terms))
+
+    @property
+    def rarity(self) -> Array:
+        """How rare each term is in the background."""
+        return np.asarray(np.log1p(1e-3 / self.background))
 
     @cached_property
     def weights(self) -> Matrix:
@@ -152,6 +167,11 @@ class Document:
     def speakers(self) -> Array:
         """Each sentence's speaker as a number."""
         return numbered(self.transcript.words[sentence.first].speaker for sentence in self.sentences)[0]
+
+    @cached_property
+    def turn_starts(self) -> Array:
+        """Whether each sentence is the first, or follows another speaker's."""
+        return np.append(True, np.diff(self.speakers) != 0)
 
     @cached_property
     def pauses(self) -> Array:

@@ -48,7 +48,6 @@ def focus_of(document: Document, query: str | None) -> Array | None:
         padded = np.pad(matches, 1)
         own += share * matches
         with_neighbours += share * np.maximum(matches, _NEXT_DOOR * np.maximum(padded[2:], padded[:-2]))
-    relevant = (with_neighbours >= max(_RELEVANT, _BESIDE_BEST * with_neighbours.max())) & (
-        own >= _RELEVANT / min(len(stems), 2)
-    )
-    return np.where(relevant, 1 + _PULL * (own * with_neighbours), 0)
+    in_subject = with_neighbours >= max(_RELEVANT, _BESIDE_BEST * with_neighbours.max())
+    has_own_part = own >= (_RELEVANT / 2 if len(stems) > 1 else _RELEVANT)
+    return np.where(in_subject & has_own_part, 1 + _PULL * (own * with_neighbours), 0)

@@ -1,4 +1,4 @@
-"""A sparse matrix in numpy alone, since scipy takes longer to import than the default summary takes to make."""
+"""A sparse matrix in numpy alone, since scipy takes longer to import than a short summary by `dlm` takes to make."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -25,8 +25,8 @@ _ANNOUNCES = re.compile(  # how a chair or a newsreader opens the next item
 
 def announced(document: Document) -> Array:
     """Whether each sentence opens with a phrase such as "moving on"."""
-    keys = [document.keys[key] for key in document.token_keys.tolist()]
-    openings = (document.language.joint.join(keys[first : first + 5]) for first in document.first_tokens.tolist())
+    joint, tokens = document.language.joint, document.tokens
+    openings = (joint.join(tokens[first : first + 5]) for first in document.first_tokens.tolist())
     return np.array([bool(_ANNOUNCES.match(opening)) for opening in openings])
 
 
@@ -35,7 +35,7 @@ def _cues(document: Document) -> Array:
     language = document.language
     usual_pause = np.quantile(document.pauses, 0.85) + 0.5
     pauses = np.log((document.pauses + 0.5) / usual_pause).clip(0, 1.5)
-    turns = np.append(False, np.diff(document.speakers) != 0)
+    turns = np.append(False, document.turn_starts[1:])
     rare_turns = turns * (1 - turns.mean()) ** 4
     answers = np.append(False, document.questions[:-1])
     leaning = language.pronouns | language.conjunctions
@@ -111,6 +111,11 @@ def at_jingles(document: Document) -> list[int]:
             if min(starts[row] - starts[edges[-1]], starts[-1] - starts[row]) >= LEAST_BETWEEN_JINGLES:
                 edges.append(int(row))
     return [*edges, document.size]
+
+
+def chapter_numbers(edges: list[int]) -> Array:
+    """Each row's chapter."""
+    return np.repeat(np.arange(len(edges) - 1), np.diff(edges))
 
 
 def cohesive_edges(document: Document) -> list[int]:

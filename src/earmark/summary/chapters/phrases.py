@@ -72,7 +72,7 @@ class Phrases:
         led = np.array([bool(word.lead) for word in words])[firsts]
         self.parted = np.append(self.opens | led | np.roll(marked, 1), True)  # by a sign, from the token before
 
-        keys = [document.keys[key] for key in document.token_keys.tolist()]
+        keys = document.tokens
         inner = {key: kind for kind, listed in _INNER_WORDS.get(document.code, {}).items() for key in listed.split()}
         tagged = np.where(self.capitals, NAME, _tagged_kinds(keys, document))
         if document.language.capital_nouns:

@@ -41,7 +41,7 @@ class Titler:
         self._salience = np.zeros(document.size) if salience is None else salience
         self._totals = document.counts.column_sums
         self._vectors = word_vectors(document.hashes, document.code)
-        self._rarity = np.log1p(1e-3 / document.background)
+        self._rarity = document.rarity
         self._subject = unit_rows((np.sqrt(self._totals) * self._rarity) @ self._vectors)
 
     def tokens(self, first: int, stop: int) -> Array:
@@ -98,7 +98,8 @@ class Titler:
         mentions, _ = numbered(document.token_keys[first:stop].tobytes() for first, stop in spans.tolist())
         _, firsts, counts = np.unique(mentions, return_index=True, return_counts=True)
         contexts = [_ONE_HOT[phrases.kind_before(spans[:, 0])], _ONE_HOT[phrases.kind_after(spans[:, 1])]]
-        context = _means(mentions, np.column_stack([*contexts, 3 * self._salience[document.token_rows[spans[:, 0]]]]))
+        salience = self._salience[document.token_rows[spans[:, 0]]]
+        context = _means(mentions, np.column_stack([*contexts, 3 * salience]))
         spans = spans[firsts]
 
         places = spans[:, :1] + np.arange(LONGEST)  # (phrases, LONGEST) tokens, of which some are beyond the phrase
@@ -128,7 +129,8 @@ class Titler:
             _ONE_HOT[phrases.kinds[spans[:, 1] - 1]],
             context,
         ]
-        repeats = np.triu((at[:, :, None] == at[:, None]) & counted[:, :, None] & counted[:, None], 1).any((1, 2))
+        same_term = (at[:, :, None] == at[:, None]) & counted[:, :, None] & counted[:, None]
+        repeats = np.triu(same_term, 1).any((1, 2))
         best = np.argsort(-likely.sum(1) / (size + 1), kind="stable")
         best = best[~repeats[best]][:CANDIDATES]
         return Candidates(spans[best], counts[best], np.column_stack(columns)[best].astype(np.float32))

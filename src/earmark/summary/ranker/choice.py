@@ -12,6 +12,7 @@ import numpy as np
 
 from earmark._base.arrays import Array
 from earmark.summary.budget import Passage, Pick, default_words
+from earmark.summary.chapters.cohesion import chapter_numbers
 from earmark.summary.document import Document
 from earmark.summary.ranker.context import leaning
 from earmark.summary.ranker.coverage import Coverage
@@ -123,7 +124,7 @@ class _Progress:
         self.repeats = np.zeros(size, bool)
         self._untold = choice.reading.key.copy()
         self._uses = choice.coverage.no_uses()
-        self._chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        self._chapters = chapter_numbers(edges)
         self._bonuses = np.full(len(edges), 1 + NEW_CHAPTER)
 
     def gain(self, rows: list[int]) -> float:

@@ -29,7 +29,7 @@ STANDS_ALONE = 0.85  # a sentence that is so likely to be usable does, however i
 
 def courtesies(document: Document) -> Array:
     """Whether each sentence greets, thanks, or gives a legal notice."""
-    keys = [document.keys[key] for key in document.token_keys.tolist()]
+    keys = document.tokens
     spans = pairwise([*document.first_tokens.tolist(), len(keys)])
     return np.array([bool(_COURTESIES.search(" ".join(keys[first:stop]))) for first, stop in spans])
 
@@ -39,7 +39,7 @@ def leaning(document: Document, usable: Array) -> Array:
     if document.code not in _LEANS:
         return np.zeros(document.size, bool)
     pattern = re.compile(_LEANS[document.code])
-    keys = [document.keys[key] + " " for key in document.token_keys.tolist()]
+    keys = [key + " " for key in document.tokens]
     opens = [bool(pattern.match("".join(keys[first : first + _OPENING]))) for first in document.first_tokens.tolist()]
     opens[0] = False  # there is nothing to bring
     return np.asarray(np.array(opens) & (usable < STANDS_ALONE))

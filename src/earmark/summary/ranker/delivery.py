@@ -39,10 +39,11 @@ def prominence(document: Document) -> Array:
 
 def trust(document: Document) -> Array:
     """The share of each sentence's pairs of words that were heard right, beside the usual share; at most 1."""
-    confidences = np.array([word.confidence for word in document.transcript.words], float)[document.token_words[:, 0]]
+    by_word = np.array([word.confidence for word in document.transcript.words], float)
+    confidences = by_word[document.token_words[:, 0]]
     known = ~np.isnan(confidences)
     if not known.any() or not (usual := confidences[known].mean()):
         return np.ones(document.size)
-    means = np.bincount(document.token_rows, np.where(known, confidences, usual)) / np.bincount(document.token_rows)
+    means = np.bincount(document.token_rows, np.where(known, confidences, usual)) / document.token_counts
     shares: Array = (means / usual).clip(0.1, 1) ** 2
     return shares

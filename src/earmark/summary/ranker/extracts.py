@@ -14,6 +14,7 @@ import numpy as np
 from earmark._base.array_files import map_arrays, save_arrays
 from earmark._base.arrays import Array
 from earmark._base.files import SHIPPED_MODELS
+from earmark.summary.chapters.cohesion import chapter_numbers
 from earmark.summary.document import Document
 from earmark.summary.matrix import Matrix
 from earmark.summary.ranker.features import Features, share_before
@@ -43,7 +44,7 @@ def word_inputs(document: Document, vocabulary: Array) -> Matrix:
     """Words, first words, last words and hashed pairs. All words outside the vocabulary count as one."""
     rows, width = document.token_rows, len(vocabulary) + 1
     ids = (find_hashes(vocabulary, hashes_of(document.stems)) + 1).astype(np.int64)[document.token_keys]
-    scale = 1 / np.sqrt(np.bincount(rows) + 2)[rows]
+    scale = 1 / np.sqrt(document.token_counts + 2)[rows]
     first = np.append(True, np.diff(rows) > 0)
     last = np.roll(first, -1)
     with_next = ids * width + np.roll(ids, -1)
@@ -55,13 +56,13 @@ def word_inputs(document: Document, vocabulary: Array) -> Matrix:
 
 def conversation_share(document: Document) -> float:
     """Nearly half of a meeting's sentences have three words or fewer, and hardly any of a bulletin's."""
-    short = (np.bincount(document.token_rows) <= 3).sum() / (document.size + 10)
+    short = (document.token_counts <= 3).sum() / (document.size + 10)
     return MOST_CONVERSATION * float(np.clip((short - 0.08) / 0.14, 0, 1))
 
 
 def _lead(document: Document, groups: Array) -> Array:
     """1 at the start of a news-length group of sentences, and less further in, or in a long group."""
-    tokens = np.bincount(document.token_rows)
+    tokens = document.token_counts
     totals = np.bincount(groups, tokens)[groups]
     lead: Array = np.exp(-share_before(groups, tokens) * totals / 40) / (1 + (totals / 1500) ** 2)
     return lead
@@ -84,7 +85,7 @@ class Ranker:
         save_arrays(path, KIND, vars(self))
 
     def log_odds(self, document: Document, features: Features, edges: list[int]) -> Array:
-        chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+        chapters = chapter_numbers(edges)
         odds: Array = general_inputs(features) @ self.general[:-1] + self.general[-1]
         odds += STORY_LEAD * _lead(document, chapters) + FIRST_LEAD * _lead(document, np.zeros_like(chapters))
         if len(self.conversation) and (share := conversation_share(document)):

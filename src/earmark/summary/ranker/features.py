@@ -4,6 +4,7 @@ import numpy as np
 
 from earmark._base.arrays import Array, sum_by, times_seen
 from earmark.settings.summary import SummarySettings
+from earmark.summary.chapters.cohesion import chapter_numbers
 from earmark.summary.document import Document
 from earmark.summary.methods.graphs import markov_random_walk
 from earmark.summary.methods.likelihood import likelihood_by
@@ -94,7 +95,7 @@ def share_before(groups: Array, lengths: Array) -> Array:
 
 
 def _place(document: Document, tokens: Array, chapters: Array) -> Features:
-    changes = np.append(True, np.diff(document.speakers) != 0)
+    changes = document.turn_starts
     turns = np.cumsum(changes) - 1
     position = share_before(np.zeros_like(chapters), tokens)
     speech = {name: np.zeros(document.size) for name in ("rate", "pause before", "pause after")}
@@ -135,8 +136,8 @@ def _same_speaker(document: Document, own: Features) -> Features:
 
 def sentence_features(document: Document, edges: list[int]) -> Features:
     """Each is standardised within the document, which takes out most of what sets one genre apart from another."""
-    tokens = np.bincount(document.token_rows).astype(float)
-    chapters = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+    tokens = document.token_counts.astype(float)
+    chapters = chapter_numbers(edges)
     own = _form(document, tokens) | _subject(document, tokens, chapters) | _place(document, tokens, chapters)
     for name in ("content", "keyness", "introduces", "pronouns"):
         own[f"{name} around"] = _around(own[name] * tokens, 3) / (_around(tokens, 3) + 1)

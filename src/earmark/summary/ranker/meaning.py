@@ -33,8 +33,7 @@ class Meaning:
     def spaces(self) -> dict[str, Array]:
         """A unit vector for each sentence in each."""
         document, weights = self.document, self.document.weights
-        rarity = np.log1p(1e-3 / document.background)
-        by_term = word_vectors(document.hashes, document.code) * rarity[:, None].astype(np.float32)
+        by_term = word_vectors(document.hashes, document.code) * document.rarity[:, None].astype(np.float32)
         by_words = np.zeros((document.size, by_term.shape[1]), np.float32)
         np.add.at(by_words, weights.rows, by_term[weights.columns])
         by_terms = np.zeros((document.size, _TERM_SLOTS), np.float32)
