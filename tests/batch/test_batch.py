@@ -14,7 +14,7 @@ from earmark.batch.planner import plan
 from earmark.errors import OutputError
 from earmark.tasks import Task
 
-LONG = "The valve on the line was checked before the shift ended. " * 1500
+LONG = "".join(f"The valve on line {number} was checked before the shift ended. " for number in range(1500))
 
 
 @pytest.fixture

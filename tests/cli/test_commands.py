@@ -72,7 +72,7 @@ def test_a_folder_gets_what_standard_output_would(talk, command, format, name):
         (["punctuate"], "name an input"),
         (["punctuate", "talk.txt", "-o", "talk.txt"], "is an input"),
         (["run", "talk.txt", "-d", "."], "is an input"),
-        (["punctuate", "talk.txt", "-o", "talk.docx"], "docx"),
+        (["punctuate", "talk.txt", "-o", "talk.pdf"], "pdf"),
         (["punctuate", "talk.txt", "--punctuator", "nerual"], "nerual"),
         (["punctuate", "talk.txt", "--speakers", "2"], "--audio"),
         (["punctuate", "talk.txt", "--colour"], "--colour"),
@@ -110,9 +110,10 @@ def test_text_needs_no_network_and_punctuated_text_no_runtime(talk):
     script = f"""
 import json, sys, earmark
 sys.addaudithook(lambda event, _: event.startswith(("socket.connect", "socket.getaddr")) and sys.exit("connected"))
-earmark.run({str(talk)!r})
+earmark.run({str(talk)!r}, method="dlm")
 before = "onnxruntime" in sys.modules
 earmark.punctuate(earmark.from_text("did you lock the gate"))
+earmark.run({str(talk)!r})
 print(json.dumps([before, *(name in sys.modules for name in ("onnxruntime", "torch", "transformers"))]))
 """
     assert json.loads(subprocess.check_output([sys.executable, "-c", script])) == [False, True, False, False]

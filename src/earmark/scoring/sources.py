@@ -66,7 +66,7 @@ def _summary(source: Source) -> Transcript:
 def _are_folders(sources: Sequence[Source]) -> bool:
     folders = [source for source in sources if not isinstance(source, Transcript) and Path(source).is_dir()]
     if 0 < len(folders) < len(sources):
-        raise InputError(f"{folders[0]} is a folder: give only files or only folders")
+        raise InputError(f"{folders[0]} is a folder: give two folders or more, or only files")
     return bool(folders)
 
 
