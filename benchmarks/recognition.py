@@ -45,8 +45,11 @@ FASTER_WHISPER = """
 import sys
 import numpy
 from faster_whisper import BatchedInferencePipeline, WhisperModel
+from faster_whisper.feature_extractor import FeatureExtractor
 folder, threads, samples, output = sys.argv[1:]
-model = BatchedInferencePipeline(WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=int(threads)))
+whisper = WhisperModel(folder, "cpu", compute_type="int8", cpu_threads=int(threads))
+whisper.feature_extractor = FeatureExtractor(feature_size=whisper.model.n_mels)
+model = BatchedInferencePipeline(whisper)
 segments, _ = model.transcribe(numpy.load(samples), word_timestamps=True, beam_size=1, batch_size=8)
 open(output, "w", encoding="utf-8").write("".join(segment.text for segment in segments))
 """
