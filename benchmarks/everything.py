@@ -7,6 +7,7 @@ The Python call, the server and the peers are timed with their models loaded; th
 
 import argparse
 import json
+import logging
 import socket
 import subprocess
 import tempfile
@@ -37,7 +38,7 @@ from earmark.training.maxent.inputs import Inputs, train_own
 
 # Words and seconds of audio; then the same for streams.
 SIZES = {"small": (500, 15, 60, 6), "usual": (5_000, 90, 300, 15), "ten times": (50_000, 900, 3_000, 150)}
-WARM_UP = (300, 5, 20, 3)
+WARM_UP = (500, 5, 20, 3)
 
 
 class Feature(NamedTuple):
@@ -225,6 +226,7 @@ def main():
     parser.add_argument("--sizes", nargs="+", default=list(SIZES), choices=SIZES)
     parser.add_argument("--peers", action="store_true")
     args = parser.parse_args()
+    logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as name, server(Path(name)) as client:
         root = Path(name)
         for size, (words, seconds, live_count, live_seconds) in (SIZES | {"warm": WARM_UP}).items():

@@ -53,7 +53,7 @@ def test_an_edit_survives(event, monkeypatch, tmp_path):
     elif event == "touched":
         os.utime("in/a.txt", (1, 1))
     elif event == "release":
-        monkeypatch.setattr(ledger, "version", lambda _: "99")
+        monkeypatch.setattr("importlib.metadata.version", lambda _: "99")
     outcome = run("in", force=event == "forced", **{"sentences": 2} if event == "option" else {})
     assert outcome.skipped == (event == "moved")
     assert Path("out/a.txt").read_text() == "My correction."

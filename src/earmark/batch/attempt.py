@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +31,8 @@ def attempt(task: Task) -> Attempt:
 
 def attempt_elsewhere(task: Task) -> Attempt:
     """In another process."""
+    from logging.handlers import BufferingHandler
+
     logger, notices = logging.getLogger("earmark"), BufferingHandler(capacity=10_000)
     logger.addHandler(notices)
     try:

@@ -10,7 +10,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
@@ -54,6 +53,8 @@ class Ledger:
     @cached_property
     def recipe(self) -> str:
         """Changes with the release, the command, its options, and the size or time of any file that it reads."""
+        from importlib.metadata import version  # slow, and a command that prints its result needs no ledger
+
         task = self.task
         paths = [file for path in task.inputs for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
         stamps = [_stamp(path) for path in paths if path.exists()]

@@ -1,5 +1,6 @@
 """The `earmark` command."""
 
+import gc
 import io
 import os
 import signal
@@ -16,6 +17,7 @@ For example:
   earmark run interview.mp3
   earmark subtitle words.json -o film.srt
   earmark summarize meeting.vtt --sentences 5"""
+_YOUNG_OBJECTS = 200_000  # between searches for cycles: modules and words make many objects, and few cycles
 COMMANDS = {  # each is imported only when it is run
     "run": ("commands", "Make everything: transcript, subtitles, summary, digest and page."),
     "transcribe": ("commands", "Recognise and punctuate a recording, or align a given text."),
@@ -38,6 +40,7 @@ COMMANDS = {  # each is imported only when it is run
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0, 1 for a failure, 2 for a wrong option, or 128 plus the signal that stopped it."""
+    gc.set_threshold(_YOUNG_OBJECTS)
     _check_writes()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
@@ -60,6 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = 141 if isinstance(error, BrokenPipeError) else 2 if isinstance(error, OptionError) else 1
         if isinstance(error, OSError):
             sys.stdout = None  # or Python would try again, at exit, to write what is buffered
+    gc.freeze()  # or the interpreter would search every object for cycles on its way out
     sys.exit(status)
 
 

@@ -1,6 +1,5 @@
 """`earmark score`."""
 
-import gc
 import json
 import sys
 from pathlib import Path
@@ -41,7 +40,6 @@ def score(
     language = LanguageSettings(language=language).language
     if len(files) < 2 or files.count(STANDARD) > 1:
         raise OptionError("name a reference and then a hypothesis: earmark score REFERENCE HYPOTHESIS")
-    gc.set_threshold(1_000_000)  # words hold no cycles, and searching them for some takes a fifth of the time
     with as_files(files) as (*references, hypothesis):
         if summary or summary_text(hypothesis) is not None:
             report = reports.rouge_report(sources.score_summary(references, hypothesis, language=language))
