@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from earmark import formats
 from earmark._base.meanwhile import meanwhile
-from earmark._base.runtime import Session
 from earmark.errors import InputError, OptionError
 from earmark.languages import language_of
 from earmark.settings import Settings
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 Source: TypeAlias = "Transcript | Recording | str | os.PathLike[str]"
 
-_LONG = 600  # seconds: the later stages then need the recogniser's memory, and opening it again costs little beside
 _OVERRUN = 5  # seconds by which words may start after their recording's end
 
 
@@ -47,8 +45,6 @@ def load(source: Source, settings: Settings, *, find_speakers: bool = False) -> 
         transcript = _with_speakers(transcript, settings, find_speakers)
     else:
         transcript = assign_speakers(transcript, turns)
-    if media and transcript.words and (transcript.words[-1].end or 0) > _LONG:
-        Session.close_large()
     return _renamed(transcript, given.names)
 
 
