@@ -1,6 +1,7 @@
 """How many threads the models use, and opening one in ONNX Runtime."""
 
 import os
+import platform
 from collections.abc import Mapping
 from contextlib import nullcontext
 from pathlib import Path
@@ -24,6 +25,8 @@ def open_session(model: bytes | str, threads: int | None = None) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads or thread_count()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the stages share the cores
+    # Each session's arena would keep its largest run's memory for good, and a job has up to ten sessions.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
@@ -61,3 +64,12 @@ class Session:
         """Give back the large model's memory. A run that is under way keeps its session until it ends."""
         if Session._large:
             Session._large._session = None
+            _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what each thread frees for that thread, so the next model would be loaded on top of it."""
+    if platform.libc_ver()[0] == "glibc":
+        import ctypes
+
+        ctypes.CDLL(None).malloc_trim(0)
