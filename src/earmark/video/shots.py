@@ -73,7 +73,7 @@ def _thumbnails(container: Any, stream: Any) -> Iterator[tuple[float | None, NDA
     from av import FFmpegError
     from av.video.reformatter import VideoReformatter
 
-    stream.thread_type = "AUTO"
+    stream.codec_context.thread_type = "AUTO"
     stream.codec_context.options = {"skip_loop_filter": "all"}  # a thumbnail does not show the blocks
     reformatter = VideoReformatter()
     try:
