@@ -28,7 +28,7 @@ def test_counts_and_rates():
 
 
 def test_signs_fold_into_three_classes():
-    assert marks("ah; be! c: d — e - f… Dr. g?!", "ah. be. c, d, e, f. dr g?").marks == Slots(7, 7, 7)
+    assert marks("so; we! c: d — e - f… Dr. g?!", "so. we. c, d, e, f. dr g?").marks == Slots(7, 7, 7)
     assert marks("好、对，是。吗？", "好,对,是.吗?", "zh").marks == Slots(4, 4, 4)
 
 
