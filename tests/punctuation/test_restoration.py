@@ -150,3 +150,10 @@ def test_a_pause_decides_what_the_words_leave_open(last):
 
 def test_an_empty_transcript_stays_empty():
     assert earmark.punctuate(earmark.Transcript()).segments == ()
+
+
+def test_a_recogniser_that_writes_capitals_keeps_its_small_letters():
+    text = "Tonight, the harbour bridge is to close. Ray seals have returned to the northern beach in the autumn."
+    heard = replace(transcript_of(text, step=0.3), marks_by="parakeet")
+    cased = [word.text for word in earmark.punctuate(heard).words]
+    assert {"harbour", "seals", "northern", "autumn"} <= set(cased)

@@ -112,7 +112,8 @@ class Marker:
             lower = word.text.lower()
             uncased = word.text == lower or (index in stale and not opens)
             if self.shouted or (free and uncased):
-                word = word._replace(text=with_case(lower, cases[index], opens, language, self.model.spelling))
+                case = Case.LOWER if word.text == lower and self._is_cased(passage, index) else cases[index]
+                word = word._replace(text=with_case(lower, case, opens, language, self.model.spelling))
             if free:
                 listed = scores.listed is not None and scores.listed[index]
                 word = self._marked(word, kinds[index], language, listed)._replace(boundary=boundaries[index])
@@ -121,6 +122,10 @@ class Marker:
             written.append(word)
             before = word
         return written
+
+    def _is_cased(self, passage: Passage, index: int) -> bool:
+        """Whether a recogniser that writes capitals chose this word's case. It knows names better than the model."""
+        return self.policy is Policy.WEIGH and not passage.bare[index]
 
     def _marked(self, word: Word, kind: int, language: Language, listed: bool) -> Word:
         """A sign of the right class stays, so "!" does not become "."."""
