@@ -84,6 +84,11 @@ def test_a_letter_and_the_word_i_spell_nothing():
     assert [word.text for word in words] == ["We", "need", "a", "plan", "B", "I", "think"]
 
 
+@pytest.mark.xfail(strict=True, reason="the model leaves the comma out")
+def test_a_comma_parts_a_letter_from_the_word_i():
+    assert earmark.punctuate(earmark.from_text("we need a plan b i think")).text == "We need a plan B, I think."
+
+
 def test_a_latin_word_opens_a_chinese_sentence_with_a_capital():
     assert earmark.punctuate(earmark.from_text("hello 大家好 我是小王")).text.startswith("Hello")
 

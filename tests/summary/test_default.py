@@ -78,6 +78,11 @@ def test_an_absent_subject_gives_nothing(bulletin, query, caplog):
     assert query in caplog.text
 
 
+@pytest.mark.xfail(strict=True, reason="the weather forecast is taken for a near meaning")
+def test_a_forecast_is_not_about_climate_change(bulletin):
+    assert texts(bulletin.text, query="climate change", sentences=3) == []
+
+
 @pytest.mark.parametrize("method", ["auto", "dlm"])
 def test_a_subject_is_not_padded_with_other_sentences(bulletin, method):
     chosen = texts(bulletin.text, method=method, query="seals", sentences=20)
