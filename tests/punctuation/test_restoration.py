@@ -28,6 +28,7 @@ def test_only_the_stretch_that_lost_its_marks_is_repaired(punctuator):
     head, tail = "Good morning; let's begin. The boiler, oddly, is fine. ", " Right! Next item: the roof."
     once = earmark.punctuate(transcript_of(head + BARE + tail), punctuator=punctuator)
     assert once.text.startswith(head + "We checked the pipes on Monday") and once.text.endswith(tail)
+    assert any(word.ends_sentence for word in once.words[9:30])
     assert earmark.punctuate(transcript_of(once.text), punctuator=punctuator).text == once.text
 
 
