@@ -7,6 +7,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -101,16 +102,23 @@ def prepared(source: str | Path, conversion: Conversion) -> Path:
     folder = folder_of(source)
     if is_converted(folder):
         return folder
-    from filelock import FileLock
-
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{target}.lock"):
-            if not _is_sound(target):  # another process may have made it during the wait
-                _convert(source, folder, conversion, target)
+        return made_once(target, str(source), partial(_convert, source, folder, conversion))
     except OSError as error:
         cause = error.strerror or error
         raise ModelError(f"cannot convert {source} into {target.parent} ({cause}): set EARMARK_CACHE") from error
+
+
+def made_once(target: Path, model: str, write: Callable[[Path], None]) -> Path:
+    """The target, a folder that `write` fills unless a sound one is there. OSError if the cache cannot take it."""
+    if _is_sound(target):
+        return target
+    from filelock import FileLock
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{target}.lock"):
+        if not _is_sound(target):  # another process may have made it during the wait
+            _make(target, model, write)
     return target
 
 
@@ -135,30 +143,35 @@ def _target(source: str | Path, conversion: Conversion) -> Path:
     return cache_folder() / conversion.family / f"{name_of(source)}.{conversion.layout}"
 
 
-def _convert(source: str | Path, folder: Path, conversion: Conversion, target: Path) -> None:
-    from safetensors import SafetensorError
-    from tokenizers import Tokenizer
-
+def _make(target: Path, model: str, write: Callable[[Path], None]) -> None:
     if target.exists():
-        log.warning("the converted copy of %s is damaged: converting it again", source)
+        log.warning("the converted copy of %s is damaged: converting it again", model)
         shutil.rmtree(target)
     part = Path(f"{target}.part")
     shutil.rmtree(part, ignore_errors=True)  # left by a process that was killed
     part.mkdir()
     try:
+        write(part)
+        (part / _CHECKSUMS).write_text(json.dumps(_checksums(part)))
+        part.rename(target)
+    finally:
+        shutil.rmtree(part, ignore_errors=True)
+
+
+def _convert(source: str | Path, folder: Path, conversion: Conversion, part: Path) -> None:
+    from safetensors import SafetensorError
+    from tokenizers import Tokenizer
+
+    try:
         if (folder / "tokenizer.json").is_file():
             shutil.copyfile(folder / "tokenizer.json", part / "tokenizer.json")
             Tokenizer.from_buffer((part / "tokenizer.json").read_bytes())
         conversion.write(folder, part)
-        (part / _CHECKSUMS).write_text(json.dumps(_checksums(part)))
-        part.rename(target)
     except EarmarkError:
         raise
     except (SafetensorError, KeyError, ValueError) as error:
         cure = f"run `earmark models remove {source}`" if isinstance(source, str) else "copy it again"
         raise ModelError(f"the model {source} is damaged ({error}): {cure}") from error
-    finally:
-        shutil.rmtree(part, ignore_errors=True)
 
 
 def _checksums(folder: Path) -> dict[str, int]:
