@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from earmark import formats, pipeline
-from earmark._base.files import replacing, write_text
+from earmark._base.files import write_bytes, write_text
 from earmark.errors import OptionError
 from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
 from earmark.result import ENDINGS, word_document
@@ -21,6 +22,7 @@ FORMATS = {  # the first is the default
     "live": ("txt", "json", "srt", "vtt"),
     "summarize": ("md", "json", "txt", "vtt", "chapters", *DIGEST_FORMATS),
 }
+MODEL_OPTIONS = ("model", "punctuator")  # their text is a name, or else a folder
 # Where it is not the format's name.
 _ENDINGS = {"textgrid": "TextGrid", "chapters": "chapters.txt", "ebu-tt-d": "ebu-tt-d.xml", "imsc": "imsc.xml"}
 
@@ -49,7 +51,7 @@ class Task:
     def stem(self) -> str:
         return self.target.name if self.target and self.batched else self.source.stem
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return Settings.of(self.options)
 
@@ -67,7 +69,7 @@ class Task:
     def inputs(self) -> list[Path]:
         """The source and every file or folder that an option names."""
         values = [item for value in self.options.values() for item in (value if isinstance(value, list) else [value])]
-        models = [Path(self.options[name]) for name in ("model", "punctuator") if name in self.options]
+        models = [Path(self.options[name]) for name in MODEL_OPTIONS if name in self.options]
         return [self.source, *(value for value in values if isinstance(value, Path)), *filter(Path.is_dir, models)]
 
     @property
@@ -87,12 +89,10 @@ def write_files(task: Task, files: Mapping[str, Path]) -> None:
         pipeline.summarize(task.source, task.settings).save(path)
     elif task.format == "docx":
         transcript = _transcript(task.command, task.source, task.format, task.settings)
-        content = word_document(transcript, pipeline.summarize(transcript, Settings(), tidy=False), task.stem)
-        with replacing(path) as temporary:
-            temporary.write_bytes(content)
+        summary = pipeline.summarize(transcript, Settings(), tidy=False)
+        write_bytes(path, word_document(transcript, summary, task.stem))
     elif task.format in CUE_WRITERS and task.command != "summarize":
-        with replacing(path) as temporary:
-            temporary.write_bytes(_subtitle_file(task.command, task.source, task.format, task.settings))
+        write_bytes(path, _subtitle_file(task.command, task.source, task.format, task.settings))
     else:
         write_text(path, render(task.command, task.source, task.format, task.settings))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from earmark._base.arrays import Array
-from earmark._base.files import replacing
+from earmark._base.files import write_bytes
 from earmark.errors import ModelError
 
 VERSION = 1
@@ -20,8 +20,7 @@ _LONGEST_HEADER = 1 << 16
 def save_arrays(path: Path, kind: str, arrays: Mapping[str, Array], **notes: str) -> None:
     from safetensors.numpy import save
 
-    with replacing(path) as temporary:
-        temporary.write_bytes(save(dict(arrays), {"earmark": str(VERSION), "kind": kind, **notes}))
+    write_bytes(path, save(dict(arrays), {"earmark": str(VERSION), "kind": kind, **notes}))
 
 
 def map_arrays(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, str]]:

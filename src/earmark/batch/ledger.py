@@ -10,7 +10,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from earmark import formats
@@ -68,9 +68,7 @@ class Ledger:
     def is_done(self) -> bool:
         """An output that the user has since corrected counts as done."""
         entries = [self._entries.get(ending) for ending in self.task.endings]
-        return all(entry and entry.recipe == self.recipe and self._is_ours(entry) for entry in entries) and all(
-            (self.folder / entry.name).exists() for entry in entries if entry and entry.name
-        )
+        return all(entry and self._is_current(entry) for entry in entries)
 
     def is_taken(self) -> bool:
         """Whether another input's results lie where the task would write."""
@@ -96,13 +94,16 @@ class Ledger:
         write_text(self._path, json.dumps({"earmark": VERSION, "files": files}, indent=1) + "\n")
         return kept
 
+    def _is_current(self, entry: Entry) -> bool:
+        is_there = entry.name is None or (self.folder / entry.name).exists()
+        return is_there and entry.recipe == self.recipe and self._is_ours(entry)
+
     def _place(self, ending: str, draft: Path, digest: str) -> Path:
         """Move the draft to the first name at which it destroys nothing."""
         earlier = self._entries.get(ending)
         if earlier and earlier.name and earlier.digest == digest and (self.folder / earlier.name).is_file():
             return self.folder / earlier.name  # nothing is new, whatever the user has made of it since
-        for number in count():
-            infix = ("", "new.")[number] if number < 2 else f"new-{number}."
+        for infix in chain(["", "new."], (f"new-{number}." for number in count(2))):
             path = self.folder / f"{self.task.stem}.{infix}{ending}"
             if not os.path.lexists(path):
                 break

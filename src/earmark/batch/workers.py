@@ -10,7 +10,7 @@ from typing import Any
 from earmark._base.runtime import thread_count
 from earmark.batch.attempt import Attempt, attempt, attempt_elsewhere, named
 from earmark.errors import EarmarkError, OptionError, one_line
-from earmark.tasks import Task
+from earmark.tasks import MODEL_OPTIONS, Task
 
 Outcomes = Iterator[tuple[int, Attempt]]  # by the task's number, as each ends
 CONNECT_SECONDS = 10
@@ -80,7 +80,7 @@ def _absolute(task: Task) -> Task:
     def absolute(name: str, value: Any) -> Any:
         if isinstance(value, list):
             return [absolute(name, item) for item in value]
-        if name in ("model", "punctuator") and Path(value).is_dir():
+        if name in MODEL_OPTIONS and Path(value).is_dir():
             return str(Path(value).absolute())
         return value.absolute() if isinstance(value, Path) else value
 

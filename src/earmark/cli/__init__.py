@@ -39,7 +39,7 @@ COMMANDS = {  # each is imported only when it is run
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    """Exit with 0, 1 for a failure, 2 for a wrong option, or 128 plus the signal that stopped it."""
+    """Exit with 0, 1 for a failure, 2 for a wrong option, 130 if it was stopped, or 141 for a closed pipe."""
     gc.set_threshold(_YOUNG_OBJECTS)
     _check_writes()
     for stream in (sys.stdout, sys.stderr):

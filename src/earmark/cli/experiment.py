@@ -64,9 +64,9 @@ def experiment(
     else:
         from earmark.experiments.summaries import METHODS, summary_tables
 
-        SummarySettings(ratio=ratio)
-        for unknown in set(method) - set(METHODS):
-            raise OptionError(f"unknown method {unknown!r}; use {', '.join(METHODS)}")
+        SummarySettings(ratio=ratio)  # which checks it
+        if unknown := [name for name in method if name not in METHODS]:
+            raise OptionError(f"unknown method {unknown[0]!r}; use {', '.join(METHODS)}")
         methods = method or METHODS
         tables = summary_tables(
             corpora[0], language=language, collection=collection, ratio=ratio, methods=methods, tuned=not untuned

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from earmark._base.files import replacing
+from earmark._base.files import write_bytes
 from earmark.errors import InputError, OptionError
 from earmark.formats.captions import srt
 from earmark.formats.captions.display import Look, segment_cues, speaker_colours
@@ -68,9 +68,7 @@ def encode_transcript(
 
 
 def save_transcript(transcript: Transcript, path: str | PathLike[str], outline: Outline | None = None) -> None:
-    content = encode_transcript(transcript, format_of(path), outline)
-    with replacing(Path(path)) as temporary:
-        temporary.write_bytes(content)
+    write_bytes(Path(path), encode_transcript(transcript, format_of(path), outline))
 
 
 def _transcript_content(

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from statistics import median
 
-from earmark._base.files import replacing
+from earmark._base.files import write_bytes
 from earmark.errors import InputError
 from earmark.formats import encode_cues, format_name, format_of, render_cues
 from earmark.formats.broadcast import scc, stl
@@ -57,9 +57,7 @@ class Subtitles:
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write them in the format, or else in the one that the file's name gives."""
-        content = self.encode(format or format_of(Path(path)))
-        with replacing(Path(path)) as temporary:
-            temporary.write_bytes(content)
+        write_bytes(Path(path), self.encode(format or format_of(path)))
 
     def _profile(self, format: str) -> str:
         return self.style.ttml_profile if format_name(format) == "ttml" else format
