@@ -132,3 +132,11 @@ def test_a_cluster_with_a_worker_killed_midway(tmp_path):
         for node in nodes:
             node.kill()
             node.wait()
+
+
+def test_no_recording_in_a_folder_is_passed_over_for_its_name(tmp_path):
+    wanted = ["a.asf", "b.wv", "c.stl", "d.csv", "e.rm", "f.TS"]
+    (tmp_path / "in").mkdir()
+    for name in [*wanted, "g.PNG", "h.docx", "i.html"]:
+        (tmp_path / "in" / name).touch()
+    assert [task.source.name for task in tasks_for([tmp_path / "in"], tmp_path / "out")] == wanted

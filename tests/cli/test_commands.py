@@ -73,6 +73,7 @@ def test_a_folder_gets_what_standard_output_would(talk, command, format, name):
         (["punctuate", "talk.txt", "-o", "talk.txt"], "is an input"),
         (["run", "talk.txt", "-d", "."], "is an input"),
         (["punctuate", "talk.txt", "-o", "talk.pdf"], "pdf"),
+        (["subtitle", "--check", "talk.txt", "-o", "talk.srt"], "writes no file"),
         (["punctuate", "talk.txt", "--punctuator", "nerual"], "nerual"),
         (["punctuate", "talk.txt", "--speakers", "2"], "--audio"),
         (["punctuate", "talk.txt", "--colour"], "--colour"),

@@ -1,7 +1,6 @@
 """From the paths that a user names to one task for each file, with outputs that clash with nothing."""
 
 import logging
-import mimetypes
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,14 +14,10 @@ from earmark.tasks import Task
 
 log = logging.getLogger(__name__)
 
-_NOT_SPEECH = (
-    "image/",
-    "font/",
-    "text/html",
-    "application/pdf",
-    "application/zip",
-    "application/vnd.",
-    "application/msword",
+# Pictures, fonts, pages, documents and archives. The system's table of types would count .asf and .wv among these.
+_NOT_SPEECH = frozenset(
+    """.avif .bmp .gif .heic .ico .jpeg .jpg .png .psd .svg .tif .tiff .webp .otf .ttf .woff .woff2 .htm .html
+    .doc .docx .odp .ods .odt .pdf .ppt .pptx .rtf .xls .xlsx .7z .rar .zip""".split()
 )
 
 
@@ -50,8 +45,7 @@ def _files(given: Path, output: Path | None) -> Iterator[tuple[Path, Path]]:
     paths = [
         path
         for path in files_in(given)
-        if not (mimetypes.guess_type(path.name)[0] or "").startswith(_NOT_SPEECH)
-        and not (inside and path.resolve().is_relative_to(inside))
+        if path.suffix.lower() not in _NOT_SPEECH and not (inside and path.resolve().is_relative_to(inside))
     ]
     if not paths:
         raise InputError(f"{given}: the folder holds no recording or transcript")

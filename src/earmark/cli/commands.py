@@ -8,6 +8,7 @@ from cyclopts import Parameter, validators
 
 from earmark.cli.dispatch import check_subtitles, dispatch
 from earmark.cli.options import with_options
+from earmark.errors import OptionError
 from earmark.settings import CONVERT, PUNCTUATE, RUN, SUBTITLE, SUMMARIZE
 
 Input = Annotated[
@@ -95,7 +96,11 @@ def subtitle(
       earmark subtitle --check film.srt
       earmark subtitle --fix film.srt --audio film.mp4 -o mended.srt
     """
-    return check_subtitles(inputs, options) if check else dispatch("subtitle", inputs, options, **vars(to or Output()))
+    if not check:
+        return dispatch("subtitle", inputs, options, **vars(to or Output()))
+    if to and (to.output or to.output_dir):
+        raise OptionError("--check prints its list and writes no file: --fix writes mended subtitles")
+    return check_subtitles(inputs, options)
 
 
 @with_options(SUMMARIZE)
