@@ -86,6 +86,20 @@ def test_a_jingles_own_voice_is_skipped_with_it(speech, record):
     assert speechless(recording, spans, [recording.path]) == spans == [(0, 4, "station")]
 
 
+@pytest.mark.parametrize(("stem", "names"), [("sting", ["sting", "sting-2"]), ("music", ["music-2", "music-3"])])
+def test_jingles_of_one_name_each_have_their_own_voice(speech, record, tmp_path, stem, names):
+    plain, sung = tune(3, 4), tune(2, 4) + speech[1][: 4 * RATE]
+    samples = []
+    for folder, sound in (("plain", plain), ("sung", sung)):
+        (tmp_path / folder).mkdir()
+        samples.append(Path(shutil.copy(record(sound, name=folder).path, tmp_path / folder / f"{stem}.wav")))
+    recording = record(plain + speech[0][: 4 * RATE])  # a presenter, where the other jingle has its voice
+    assert [jingle.name for jingle in read_jingles(samples)] == names
+    spans = find_jingles(recording, samples)
+    assert [span.label for span in spans] == names[:1]
+    assert sum(end - start for start, end, _ in speechless(recording, spans, samples)) < 1.5
+
+
 @pytest.mark.parametrize("decibels", [-15, -5, 0])
 def test_speech_over_a_bed_is_kept(speech, record, decibels):
     voice = levelled_to(np.concatenate([speech[0][: 12 * RATE], speech[1][: 12 * RATE]]), -26)
