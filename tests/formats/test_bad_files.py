@@ -96,15 +96,27 @@ def test_a_guessed_encoding_gets_a_notice(caplog):
     assert "talk.dat is not UTF-8 at line 2, so all of it is read as Windows-1252" in caplog.text
 
 
-@pytest.mark.xfail(strict=True, reason="no detector that was tried allows UTF-8 one stray byte")
-def test_one_stray_byte_spoils_no_other_character():
-    text = "Ontem fomos ao mercado comprar fruta e legumes para a semana, porque o café estava fechado.\n"
-    try:
-        transcript = read(text.encode() + b"it\x92s\n" + text.encode())
-    except InputError as error:
-        assert "line 2" in str(error)
-    else:
-        assert "café" in transcript.text
+@pytest.mark.parametrize("text", [PORTUGUESE, CHINESE, "Um café.\n", "She said “no”.\n", "Это не так.\n"])
+@pytest.mark.parametrize("line", [1, 2])
+def test_one_stray_byte_is_refused_with_its_place(text, line):
+    lines = [text.encode()]
+    lines.insert(line - 1, b"it\x92s\n")
+    with pytest.raises(InputError, match=f"damaged character at line {line}"):
+        read(b"".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (PORTUGUESE, "cp1252"),
+        ("It’s shut, and nobody has the key.", "cp1252"),
+        (CHINESE, "gbk"),
+        ("我們下午三點開始測試，你覺得夠嗎？", "big5"),
+        ("Мост закроют на ремонт в марте этого года.", "cp1251"),
+    ],
+)
+def test_an_old_encoding_is_not_taken_for_damage(text, encoding):
+    assert read(text.encode(encoding)).text == text.strip()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from earmark.formats.faults import naming
 log = logging.getLogger(__name__)
 LARGEST = 512 << 20  # bytes
 HEAD = 8192  # how much of a file tells its format
-_LEAST_CONFIDENCE = 0.015  # chardet's; below it, the text fits no language in any encoding
+_SOUND_LETTER = re.compile("[^\x00-\x7f\ufffd]")  # beyond ASCII
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # colour codes from a terminal, and NULs that pad a field
 _FENCE = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
 
@@ -54,21 +54,23 @@ def decode(data: bytes, name: str | None = None) -> str:
     encoding = found["encoding"]
     if encoding is None:
         raise InputError(f"is binary ({found['mime_type']}), not a transcript; save it as text, subtitles or JSON")
-    if not encoding.lower().startswith("utf") and (place := _not_utf8_at(data)):
-        if found["confidence"] < _LEAST_CONFIDENCE:
-            raise InputError(f"has a damaged character at {place}; mend it, or save the file as UTF-8")
-        if name:
-            log.warning("%s is not UTF-8 at %s, so all of it is read as %s", name, place, encoding)
+    if not encoding.lower().startswith("utf"):
+        _check_guess(data, encoding, name)
     return cleaned(data.decode(encoding, "replace"))
 
 
-def _not_utf8_at(data: bytes) -> str | None:
+def _check_guess(data: bytes, encoding: str, name: str | None) -> None:
+    """One bad byte makes chardet rule UTF-8 out. A file is refused if its guess would spoil as much as it mends."""
     try:
         data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        return f"line {line}" if b"\n" in data.rstrip() else f"byte {error.start + 1}"
-    return None
+        place = f"line {line}" if b"\n" in data.rstrip() else f"byte {error.start + 1}"
+        as_utf8 = data.decode(errors="replace")
+        if len(_SOUND_LETTER.findall(as_utf8)) >= as_utf8.count("\ufffd"):
+            raise InputError(f"has a damaged character at {place}; mend it, or save the file as UTF-8") from None
+        if name:
+            log.warning("%s is not UTF-8 at %s, so all of it is read as %s", name, place, encoding)
 
 
 def cleaned(text: str) -> str:
