@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from time import monotonic
 
 import numpy as np
@@ -13,14 +13,16 @@ from earmark.audio.decoding import RATE
 from earmark.audio.vad import STEP
 from earmark.recognition.choice import best_for, load_recognizer
 from earmark.recognition.recognizer import Clip, Hints, Recognizer, check_language
-from earmark.recognition.registry import is_at_hand, load_model
+from earmark.recognition.registry import fetch, is_at_hand, load_model
 from earmark.settings.recognition import AUTO
 
 log = logging.getLogger(__name__)
 
-# What `auto` may take for a stream, the best first, with each one's cost beside that of the first to be tried.
-_LADDERS = {"parakeet": {"parakeet": 1, "base": 0.7, "tiny": 0.4}, "turbo": {"turbo": 4, "small": 1, "base": 0.4}}
-
+Ladder = dict[str, float]  # what `auto` may take for a stream, the best first, with costs beside the usual one's
+_LADDERS: dict[str, Ladder] = {
+    "parakeet": {"parakeet": 1, "base": 0.7, "tiny": 0.4},
+    "turbo": {"turbo": 4, "small": 1, "base": 0.4, "tiny": 0.2},
+}
 # In seconds.
 SLOWEST_PASS = 0.8  # a word takes two passes to be committed
 BEHIND = 3.0
@@ -30,44 +32,55 @@ _PATIENCE = 4  # blocks of sound, one after another, for which it must be behind
 
 
 class Pacing:
-    """Holds the stream's recogniser. One that the user chose is never exchanged."""
+    """Holds the stream's recogniser. One that the user chose is never exchanged.
+
+    Models are downloaded only before the stream starts, since its captions would stop meanwhile.
+    """
 
     def __init__(self, model: str, language: str | None) -> None:
         self._model = model
-        self._ladder: dict[str, float] = {}
+        self._ladder: Ladder = {}
         self._name = model
         self._lag = 0.0  # below zero while sound comes faster than it plays, as from a file
         self._late_blocks = 0
         self._rested = -math.inf  # since when it has been waiting for sound
         self.recognizer: Recognizer
-        self.choose(language)
+        self.choose(language, may_download=True)
+        if model == AUTO and language is None:
+            _fetch_for_any_language()
 
-    def choose(self, language: str | None) -> None:
+    def choose(self, language: str | None, *, may_download: bool = False) -> None:
         """Take the best for the language that a trial shows to be quick enough."""
         if self._model != AUTO:
             self.recognizer = load_recognizer(self._model, language)
         elif (ladder := _LADDERS[best_for(language)]) is not self._ladder:
             self._ladder = ladder
-            self.recognizer = self._by_trial(language)
+            self.recognizer = self._by_trial(language, may_download)
 
-    def _by_trial(self, language: str | None) -> Recognizer:
-        self._name = next(name for name, cost in self._ladder.items() if cost == 1)
-        try:
-            usual = load_model(self._name)
-        except DownloadError:
-            return load_recognizer(AUTO, language)  # whatever is on the disk, with a notice
-        check_language(usual.languages, language)
-        seconds = _pass_seconds(usual, language)
-        # A model that costs more than the usual one is a large download, and is taken only if it is there.
-        names = [name for name, cost in self._ladder.items() if cost <= 1 or is_at_hand(name)]
-        best = next((name for name in names if seconds * self._ladder[name] <= SLOWEST_PASS), names[-1])
-        with suppress(DownloadError):
-            chosen = load_model(best)
-            if self._ladder[best] < 1:
-                log.warning("%s is too slow for live captions on this machine: using %s", self._name, best)
-            self._name = best
-            return chosen
-        return usual
+    def _by_trial(self, language: str | None, may_download: bool) -> Recognizer:
+        ladder = self._ladder
+        self._name = usual = _usual(ladder)
+        if may_download:
+            _fetched(usual)
+        at_hand = list(filter(is_at_hand, ladder))
+        if not at_hand:
+            return load_recognizer(AUTO, language)  # whatever else is on the disk, with a notice
+        tried = min(at_hand, key=lambda name: abs(ladder[name] - 1))
+        recognizer = load_model(tried)
+        check_language(recognizer.languages, language)
+        affordable = ladder[tried] * SLOWEST_PASS / max(_pass_seconds(recognizer, language), 1e-9)
+
+        def can_be_had(name: str) -> bool:
+            """A model that costs more than the usual one is a large download, and is taken only if it is there."""
+            return name in at_hand or (may_download and ladder[name] < 1 and _fetched(name))
+
+        quick = [name for name, cost in ladder.items() if cost <= affordable]
+        self._name = next(filter(can_be_had, [*quick, *reversed(ladder)]))
+        if ladder[self._name] < 1 and affordable < 1:
+            log.warning("%s is too slow for live captions on this machine: using %s", usual, self._name)
+        elif ladder[self._name] < 1:
+            log.warning("using %s, since %s is not on this machine; `earmark models pull %s`", self._name, usual, usual)
+        return load_model(self._name)
 
     @contextmanager
     def working_on(self, seconds: float) -> Iterator[None]:
@@ -82,7 +95,6 @@ class Pacing:
         self._rested = monotonic()
 
     def _fall_behind(self) -> None:
-        """Nothing is downloaded now, since the captions would stop meanwhile."""
         own = self._ladder.get(self._name, 0)
         quicker = next((name for name, cost in self._ladder.items() if cost < own and is_at_hand(name)), None)
         cure = f"going on with {quicker}" if quicker else "choose a smaller --model, or stop other work"
@@ -90,6 +102,25 @@ class Pacing:
         if quicker:
             self._name, self.recognizer = quicker, load_model(quicker)
             self._late_blocks = -_PATIENCE  # time to catch up
+
+
+def _usual(ladder: Ladder) -> str:
+    return next(name for name, cost in ladder.items() if cost == 1)
+
+
+def _fetched(name: str) -> bool:
+    try:
+        fetch(name)
+    except DownloadError:
+        return False
+    return True
+
+
+def _fetch_for_any_language() -> None:
+    """The stream may turn out to be in a language that its first model does not know."""
+    for ladder in _LADDERS.values():
+        if not any(is_at_hand(name) for name, cost in ladder.items() if cost >= 1):
+            _fetched(_usual(ladder))
 
 
 def _pass_seconds(recognizer: Recognizer, language: str | None) -> float:
