@@ -8,6 +8,7 @@ from factories import COMMAND, EXAMPLES, timed
 import earmark
 from earmark._base.hub import DownloadError
 from earmark.audio.decoding import RATE, open_recording
+from earmark.languages.tokens import split_words
 from earmark.live import LiveCaptioner, pacing
 from earmark.live.agreement import Agreement
 from earmark.live.language import SpokenLanguage
@@ -16,6 +17,7 @@ from earmark.recognition.recognizer import Clip, Hypothesis, Recognizer
 from earmark.scoring.words import score_words
 from earmark.settings import LIVE, Settings
 from earmark.transcript import join_words
+from earmark.words.repair import spread
 
 
 def heard(text, shift=0.0):
@@ -74,17 +76,20 @@ class Deaf(Recognizer):
 
 @pytest.fixture
 def machine(monkeypatch):
-    """Give it each model's seconds a pass, for those on the disk."""
+    """Give it each model's seconds a pass, for those on the disk and, as `hub`, for those that can be downloaded."""
     clock = [0.0]
 
-    def build(**seconds):
+    def build(hub=(), **seconds):
         def load(name):
             if name not in seconds:
-                raise DownloadError(f"{name} is not there")
+                if name not in hub:
+                    raise DownloadError(f"{name} is not there")
+                seconds[name] = hub.pop(name)
             return Deaf(name, seconds[name], clock)
 
         monkeypatch.setattr(pacing, "monotonic", lambda: clock[0])
         monkeypatch.setattr(pacing, "load_model", load)
+        monkeypatch.setattr(pacing, "fetch", load)
         monkeypatch.setattr(pacing, "is_at_hand", seconds.__contains__)
         return clock
 
@@ -101,12 +106,24 @@ def machine(monkeypatch):
         ("zh", {"turbo": 0.4, "small": 0.1}, "turbo", 0),
         ("zh", {"small": 0.1}, "small", 0),
         ("zh", {"turbo": 2.0, "small": 0.5}, "small", 0),
+        ("zh", {"turbo": 2.0, "tiny": 0.1}, "tiny", 1),
+        ("en", {"hub": {"parakeet": 1.0, "base": 0.7, "tiny": 0.3}}, "base", 1),
     ],
 )
 def test_the_best_model_that_keeps_up_is_taken(machine, caplog, language, seconds, chosen, notices):
     machine(**seconds)
     assert pacing.Pacing("auto", language).recognizer.name == chosen
     assert len(caplog.records) == notices
+
+
+@pytest.mark.parametrize(("small", "chosen"), [(0.1, "small"), (1.5, "tiny")])
+def test_nothing_is_downloaded_once_the_stream_has_begun(machine, small, chosen):
+    hub = {"parakeet": 0.2, "small": small, "base": 0.1, "turbo": 0.2}
+    machine(hub, tiny=0.1)
+    paced = pacing.Pacing("auto", None)
+    assert hub.keys() == {"base", "turbo"}
+    paced.choose("zh")
+    assert (paced.recognizer.name, hub.keys()) == (chosen, {"base", "turbo"})
 
 
 def play(paced, clock, work, blocks=10):
@@ -219,6 +236,26 @@ def test_wording_follows_a_change_of_language(monkeypatch):
         monkeypatch.setattr(listener, "feed", lambda _, said=said: [Update(said, silent=True)])
         captioner.feed_audio(np.zeros(RATE, np.float32))
     assert [(word.language, word.shown) for word in words if word.text == "um"] == [(None, ""), ("pt", None)]
+
+
+def test_the_subtitle_style_follows_a_change_of_language(monkeypatch):
+    captioner = LiveCaptioner(language="en", model="tiny", speakers="off")
+    listener = captioner.listen()
+    monkeypatch.setattr(listener.buffer, "contours", lambda: None)
+    english = "The harbour bridge will close in March."
+    cues = []
+    for start, code, text in (
+        (0, "en", english),
+        (9, "zh", "我们明天下午三点开始测试新的电池，然后写报告。"),
+        (18, "en", english),
+    ):
+        listener.language.code = code
+        said = spread(split_words(text), start, start + 5)
+        monkeypatch.setattr(listener, "feed", lambda _, said=said: [Update(said, silent=True)])
+        cues += captioner.feed_audio(np.zeros(RATE, np.float32))
+    first, *chinese, last = [join_words(line) for cue in cues for line in cue.lines]
+    assert first == last == english
+    assert len(chinese) > 1 and max(map(len, chinese)) <= 16 and "。" not in "".join(chinese)
 
 
 def test_speech_that_gives_no_words_is_reported(caplog):

@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import earmark
+from earmark.languages.tokens import split_words
 from earmark.live import LiveCaptioner
-from earmark.live.display import CueWriter
+from earmark.live.display import CueWriter, RollingView
 from earmark.live.pump import pump
 from earmark.live.sources import Source
 from earmark.live.summary import MOST_WORDS, RunningSummary
@@ -199,3 +200,10 @@ def test_captions_are_clean_and_the_json_keeps_what_was_said(tmp_path):
     assert keys(captions(tmp_path / "stream", "txt", wording="verbatim")) == said
     segments = map(json.loads, captions(tmp_path / "stream", "json").splitlines())
     assert keys(" ".join(word["word"] for segment in segments for word in segment["words"])) == said
+
+
+def test_a_rolling_line_of_chinese_fits_the_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    screen = io.StringIO()
+    RollingView(screen, 42).words(split_words("好" * 60))
+    assert [len(line) for line in re.findall("好+", screen.getvalue())] == [39, 21]

@@ -1,9 +1,11 @@
 import pytest
 from factories import timed, transcript_of
 
+from earmark.languages.tokens import split_words
 from earmark.settings.subtitles import SubtitleSettings
 from earmark.subtitles import check_cues, make_subtitles
 from earmark.transcript import Transcript, join_words
+from earmark.words.repair import spread
 
 FERRY = "When the ferry finally reached the harbour, the passengers who had slept on deck were the first to go ashore."
 BATTERY = "我们下午三点开始测试。iPhone 15的电池续航提高了3.5小时，你觉得够吗？"
@@ -175,3 +177,17 @@ def test_the_dashes_of_the_input_mark_turns():
 
 def test_a_long_text_is_cut_as_its_sentences_are_alone():
     assert texts(transcript_of(" ".join([FERRY] * 200), step=0.36)) == texts(transcript_of(FERRY, step=0.36)) * 200
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_language_of_a_recording_keeps_its_own_limits(language):
+    texts = {"en": "The harbour bridge will close in March.", "zh": "我们明天下午三点开始测试新的电池，然后写报告。"}
+    words = [
+        word._replace(language=None if code == language else code)
+        for start, code in ((0, "en"), (5.1, "zh"))
+        for word in spread(split_words(texts[code]), start, start + 5)
+    ]
+    subtitles = make_subtitles(Transcript(tuple(words), language=language).with_sentences(), SubtitleSettings())
+    english, *chinese = [join_words(line) for cue in subtitles.cues for line in cue.lines]
+    assert (english, subtitles.faults) == (texts["en"], ())
+    assert len(chinese) > 1 and max(map(len, chinese)) <= 16 and "。" not in "".join(chinese)

@@ -1,6 +1,7 @@
 """Writing live captions, cue by cue, so that the output is valid whenever it stops."""
 
 import json
+import shutil
 from collections import deque
 from collections.abc import Sequence
 from typing import TextIO
@@ -85,11 +86,17 @@ class RollingView(CueWriter):
     def words(self, words: Sequence[Word]) -> None:
         for word in shown_words(words):
             line = self._lines[-1]
-            if line and (word.speaker != line[-1].speaker or width(join_words([*line, word])) > self._columns):
+            if line and (word.speaker != line[-1].speaker or not self._fits(join_words([*line, word]))):
                 self._lines.append([])
             self._lines[-1].append(word)
         top, bottom = (printable(join_words(line)) for line in self._lines)
         self._write(f"\r\x1b[A\x1b[2K{top}\n\x1b[2K{bottom}")
+
+    def _fits(self, text: str) -> bool:
+        """A line that the terminal wrapped could not be drawn over. A Chinese character takes two cells."""
+        from rich.cells import cell_len
+
+        return width(text) <= self._columns and cell_len(text) < shutil.get_terminal_size().columns
 
     def cue(self, cue: Cue) -> None:
         pass

@@ -71,10 +71,11 @@ def find_faults(cues: Sequence[Cue], style: Style) -> list[Fault]:
         for at, following in zip_longest(lane, lane[1:]):
             cue = cues[at]
             texts = [join_words(line) for line in cue.lines]
+            own = style.for_language(next((line[0].language for line in cue.lines if line), None))
             next_start = None if following is None else cues[following].start
             found = [
-                *text_faults(cue, texts, style),
-                *duration_faults(cue.end - cue.start, load_of(cue, texts, style), style),
+                *text_faults(cue, texts, own),
+                *duration_faults(cue.end - cue.start, load_of(cue, texts, own), own),
                 *gap_faults(cue.end, next_start, style),
                 *start_faults(cue.start, style),
                 *end_faults(cue.end, next_start, style),

@@ -21,12 +21,17 @@ HELD_BACK = 2  # units left when a full cue is settled: they show that its break
 
 
 class CueStream:
-    """Feed it punctuated words, in batches of any size. Give settings, or their keywords."""
+    """Feed it punctuated words, in batches of any size. Give settings, or their keywords.
+
+    Words that name a language of their own are set in its style.
+    """
 
     def __init__(self, language: str | None = None, settings: LimitSettings | None = None, **options: Any) -> None:
         settings = settings or LimitSettings.of(options)
         # Speakers who share a cue need dashes, unless the caller has a way to colour a stream.
-        self.style = style_for(language, replace(settings, colours=bool(settings.colours)))
+        self._settings = replace(settings, colours=bool(settings.colours))
+        self._usual_language = self._language = language
+        self.style = style_for(language, self._settings)
         self._pacer, self._clock = Pacer(self.style), Clock(self.style)
         self._words: list[Word] = []
 
@@ -40,7 +45,10 @@ class CueStream:
         cues = []
         shown, _ = trusted(shown_words(list(words)), self.style)
         for word in self._pacer.place(by_character(shown)):
-            if self._words and self._ends_before(word):
+            if (language := word.language or self._usual_language) != self._language:
+                cues += self._settle_all(word.start)
+                self._restyle(language)
+            elif self._words and self._ends_before(word):
                 cues += self._settle_all(word.start)
             self._words.append(word)
             if word.ends_sentence and not self._should_wait():
@@ -52,6 +60,11 @@ class CueStream:
     def flush(self) -> list[Cue]:
         """Settle every pending word. More may be fed afterwards."""
         return self._settle_all(None)
+
+    def _restyle(self, language: str | None) -> None:
+        self._language = language
+        self.style = style_for(language, self._settings)
+        self._clock = self._clock.restyled(self.style)
 
     def _ends_before(self, word: Word) -> bool:
         last = self._words[-1]

@@ -1,7 +1,6 @@
 """A whole transcript's subtitles: a finished file keeps its cues and is mended, and other words are cut afresh."""
 
 import logging
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -24,8 +23,7 @@ from earmark.subtitles.pace import Pacer
 from earmark.subtitles.repair import Change, changes, kept_cues, repair
 from earmark.subtitles.styles import Style
 from earmark.subtitles.suspects import trusted
-from earmark.subtitles.timing import Clock
-from earmark.transcript import Cue, Picture, Span, Transcript, Word, join_words
+from earmark.transcript import Cue, Picture, Sheet, Span, Transcript, Word, join_words
 from earmark.words.shown import shown_words
 
 log = logging.getLogger(__name__)
@@ -126,13 +124,21 @@ def _style_and_scale(transcript: Transcript, settings: SubtitleSettings, format:
         picture = picture._replace(cuts=tuple(cut * scale for cut in picture.cuts))
     sheet = layout.setting.sheet if layout else None
     language = language_of(transcript)
+    others = sorted({word.language for word in transcript.words if word.language} - {language})
+    style, *styles = (_style_in_format(each, settings, picture, sheet, format) for each in (language, *others))
+    return replace(style, other_languages=tuple(zip(others, styles, strict=True))), scale
+
+
+def _style_in_format(
+    language: str | None, settings: SubtitleSettings, picture: Picture | None, sheet: Sheet | None, format: str | None
+) -> Style:
     style = style_of_file(language, settings, picture, sheet)
     if format not in _ROWS:
-        return style, scale
+        return style
     timebase = stl.timebase_for(style.frame_rate, settings.drop_frame) if format == "stl" else scc.timebase_for(None)
     width = settings.max_line_width or min(style.max_line_width, _ROWS[format])
     settings = replace(settings, frame_rate=timebase.rate, max_line_width=width)
-    return style_of_file(language, settings, picture, sheet), scale
+    return style_of_file(language, settings, picture, sheet)
 
 
 def _is_from_cues(words: Sequence[Word]) -> bool:
@@ -173,7 +179,7 @@ def _cut(
 ) -> tuple[list[Cue], dict[Word, float], list[Span]]:
     """The cues; when each cue's first word was said; and the backchannels left out."""
     from earmark.subtitles.breaks.units import by_character  # not for a finished file, which needs no model
-    from earmark.subtitles.cutter import cut_cues
+    from earmark.subtitles.cutter import cut_by_language
     from earmark.subtitles.overlaps import has_overlaps, take_turns
 
     signs = kept_cues([word for word in words if word.tag == "sign"])
@@ -191,7 +197,7 @@ def _cut(
     if left_out:
         example = f"{join_words(left_out[:1])!r} at {left_out[0].start:.1f} s"
         log.warning("the subtitles leave out %d listeners' words said over a speaker, from %s", len(left_out), example)
-    cues = cut_cues(sdh.labelled(words, style, doubts) if with_labels else words, Clock(style), style, math.inf)
+    cues = cut_by_language(sdh.labelled(words, style, doubts) if with_labels else words, style)
     firsts = accumulate((sum(map(len, cue.lines)) for cue in cues), initial=0)
     said = {cue.lines[0][0]: spoken[first] for cue, first in zip(cues, firsts, strict=False)}
     spans = [Span(word.start or 0, word.end or 0, "overlap") for word in left_out]

@@ -45,6 +45,7 @@ class Style:
     capital_labels: bool = False  # ANA: and MUSIC, or else [Ana] and [music]
     ttml_profile: str = "ttml"  # the format that the house means by TTML
     other_script: "Style | None" = field(default=None, repr=False)  # for the other line of a bilingual cue
+    other_languages: "tuple[tuple[str, Style], ...]" = field(default=(), repr=False)  # for words that name theirs
 
     @property
     def seconds_a_character(self) -> float:
@@ -63,6 +64,10 @@ class Style:
     def paced(self) -> "Style":
         """A style with a reading speed, by which to guess how long words take: this one, if it has a limit."""
         return self if self.max_cps or self.max_wpm else _HOUSES["netflix"]
+
+    def for_language(self, language: str | None) -> "Style":
+        """The style for a word whose `language` is this."""
+        return next((style for name, style in self.other_languages if name == language), self)
 
     def reading_time(self, characters: float, words: int) -> float:
         return max(characters * self.seconds_a_character, words * self.seconds_a_word)

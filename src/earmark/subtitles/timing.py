@@ -23,6 +23,12 @@ class Clock:
         self._open_gap = max(self._gap, self._at_least(style.close_gap) + bool(style.close_gap))
         self._free: int | None = None  # the earliest that the next cue may start
 
+    def restyled(self, style: Style) -> "Clock":
+        """One that goes on from here within other limits, at the same frame rate."""
+        clock = Clock(style)
+        clock._free = self._free
+        return clock
+
     def _at_least(self, seconds: float) -> int:
         return math.ceil(seconds * self._rate - 1e-6)
 
