@@ -56,7 +56,7 @@ def rows(data, steps, work):
         inputs = observe(model, (windows.batch(8, WINDOW)[:2] for _ in range(8)))
         for bits in sizes:
             graph = export_encoder(model, inputs, bits)
-            encoder = TextEncoder(graph, pieces)
+            encoder = TextEncoder(graph, Splitter(pieces))
             seconds, marks = cpu_seconds(lambda e=encoder: np.concatenate([e.read(words).marks for words in dev]))
             f = count_marks(wanted, (marks + USUAL_BIAS).argmax(1)).marks.f
             loss, size = -marks[np.arange(len(wanted)), wanted].mean(), len(zstandard.compress(graph, 1)) / 1e6

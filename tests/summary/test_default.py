@@ -6,6 +6,7 @@ import pytest
 from factories import EXAMPLES, sentences_of
 
 from earmark.formats import load_transcript
+from earmark.punctuation.neural import shipped
 from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
 from earmark.summary.document import Document
@@ -30,7 +31,7 @@ def texts(text, language="en", **options):
 
 def test_the_networks_learnt_from_this_encoder():
     """A new encoder gives other vectors: run `python -m earmark.training.ranker DATA --only networks` again."""
-    digest = hashlib.sha256((encoder.FOLDER / encoder.GRAPH).read_bytes()).hexdigest()
+    digest = hashlib.sha256((shipped.FOLDER / shipped.GRAPH).read_bytes()).hexdigest()
     assert digest.startswith("984f2c9e0de297ae")
 
 

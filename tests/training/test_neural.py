@@ -13,7 +13,8 @@ import earmark
 from earmark._base.runtime import open_session
 from earmark.errors import ModelError
 from earmark.punctuation.neural.pieces import Splitter
-from earmark.punctuation.neural.punctuator import GRAPH, load_neural
+from earmark.punctuation.neural.punctuator import load_neural
+from earmark.punctuation.neural.shipped import GRAPH
 from earmark.punctuation.timing import TIMING_NAMES, timing_features
 
 torch = pytest.importorskip("torch")

@@ -41,9 +41,9 @@ def by_piece(timing: NDArray[np.float32], pieces: Pieces) -> NDArray[np.float32]
 
 
 class TextEncoder:
-    def __init__(self, graph: bytes, vocabulary: Sequence[tuple[str, float]]) -> None:
+    def __init__(self, graph: bytes | str, splitter: Splitter) -> None:
         self._session = open_session(graph)
-        self._splitter = Splitter(vocabulary)
+        self._splitter = splitter
         self.hears = any(each.name == "timing" for each in self._session.get_inputs())  # it learnt from timed speech
 
     def read(self, words: Sequence[Word], timing: NDArray[np.float32] | None = None) -> Reading:

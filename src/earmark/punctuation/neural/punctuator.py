@@ -1,14 +1,11 @@
 """The neural punctuator: an encoder reads the text and its timing, and heads weigh timing, then pitch and energy."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import zstandard
 
-from earmark._base.files import SHIPPED_MODELS
 from earmark._base.model_files import reading_model
 from earmark.punctuation.maxent.punctuator import load_maxent
 from earmark.punctuation.maxent.shipped import shipped_folders
@@ -16,10 +13,12 @@ from earmark.punctuation.maxent.spellings import spelling
 from earmark.punctuation.model import Scores
 from earmark.punctuation.neural.encoder import Reading, TextEncoder, normalized
 from earmark.punctuation.neural.heads import Floats, Head, borrowed, heads_in, spoken_features
+from earmark.punctuation.neural.shipped import FOLDER, read_graph, read_splitter, shipped_splitter, whole_graph
 from earmark.punctuation.timing import timing_features
 from earmark.transcript import Word
 
-GRAPH, PIECES = "encoder.onnx.zst", "pieces.json"
+_SAY_IN_WHETHER, _SAY_IN_WHICH = np.float32(0.25), np.float32(0.6)  # the small model's share in a word's capitals
+_LEAST_PROBABILITY = 1e-4
 
 
 @dataclass(frozen=True)
@@ -56,15 +55,15 @@ class NeuralPunctuator:
 
 def _with_names(cases: Floats, words: Sequence[Word], language: str) -> Floats:
     """The small model has read far more names. It has some say in whether a word has capitals, and most in which."""
-    known = np.log(load_maxent().score([Word(word.text) for word in words], language).cases + 1e-4)
-    mixed = np.exp(normalized(cases + (known - cases) * np.float32(0.25)))
-    forms = np.exp(normalized((cases + (known - cases) * np.float32(0.6))[:, 1:]))
+    known = np.log(load_maxent().score([Word(word.text) for word in words], language).cases + _LEAST_PROBABILITY)
+    mixed = np.exp(normalized(cases + (known - cases) * _SAY_IN_WHETHER))
+    forms = np.exp(normalized((cases + (known - cases) * _SAY_IN_WHICH)[:, 1:]))
     return np.hstack([mixed[:, :1], (1 - mixed[:, :1]) * forms])
 
 
 def load_neural(folder: Path | None = None) -> NeuralPunctuator:
     """The model in a folder, or the shipped one."""
-    folder = folder or SHIPPED_MODELS / "neural"
+    folder = folder or FOLDER
     with reading_model(folder, "neural") as (settings, arrays):
         encoder, heads = load_encoder(folder), heads_in(arrays)
         if encoder.hears and not settings.get("heads_fit_encoder"):  # they were fitted on text alone
@@ -73,10 +72,11 @@ def load_neural(folder: Path | None = None) -> NeuralPunctuator:
 
 
 def load_encoder(folder: Path) -> TextEncoder:
-    vocabulary, packed = json.loads((folder / PIECES).read_bytes()), (folder / GRAPH).read_bytes()
     try:
-        graph = zstandard.decompress(packed)
-        del packed  # the runtime is about to make its own copies
-        return TextEncoder(graph, vocabulary)
+        if folder == FOLDER:
+            return TextEncoder(whole_graph(), shipped_splitter())
+        return TextEncoder(read_graph(folder), read_splitter(folder))
+    except OSError:
+        raise
     except Exception as error:  # three libraries read these files, and share no class of error
         raise ValueError(error) from error

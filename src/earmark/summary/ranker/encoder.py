@@ -1,51 +1,27 @@
 """Sentence vectors from the lower layers of the shipped punctuator's encoder, which saves shipping another."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-import zstandard
 
 from earmark import progress
 from earmark._base.arrays import Array
-from earmark._base.files import SHIPPED_MODELS
 from earmark._base.runtime import open_session
 from earmark.languages.tokens import word_key
 from earmark.punctuation.neural.encoder import WINDOW
-from earmark.punctuation.neural.pieces import END, START, Splitter
-from earmark.punctuation.neural.punctuator import GRAPH, PIECES
+from earmark.punctuation.neural.pieces import END, START
+from earmark.punctuation.neural.shipped import lower_graph, shipped_splitter
 from earmark.summary.document import Document
 
-FOLDER = SHIPPED_MODELS / "neural"
-LAYERS = 8
 OPENING = 2  # pieces; how a sentence opens tells whether it leans on the one before
 _KEPT_WINDOWS = 256  # about two hours of speech, so that a live summary encodes only what is new
 
 
 @cache
-def _splitter() -> Splitter:
-    return Splitter(json.loads((FOLDER / PIECES).read_bytes()))
-
-
-@cache
 def _session() -> Any:
-    """The punctuator's graph, cut after the last layer that is needed. Each layer ends in its second norm."""
-    import onnx
-
-    model = onnx.load_from_string(zstandard.decompress((FOLDER / GRAPH).read_bytes()))
-    graph = model.graph
-    norms = [place for place, node in enumerate(graph.node) if node.op_type == "LayerNormalization"]
-    del graph.node[norms[2 * LAYERS] + 1 :], graph.output[:]
-    graph.output.add(name=graph.node[-1].output[0])
-    used = {name for node in graph.node for name in node.input}
-    for place in reversed(range(len(graph.initializer))):
-        if graph.initializer[place].name not in used:
-            del graph.initializer[place]
-    serialised = model.SerializeToString()
-    del model, graph  # the runtime is about to make its own copies
-    return open_session(serialised)
+    return open_session(lower_graph())
 
 
 def _sentence_pieces(document: Document) -> list[tuple[int, ...]]:
@@ -57,7 +33,7 @@ def _sentence_pieces(document: Document) -> list[tuple[int, ...]]:
         said = [key for word in document.transcript.words_of(sentence) for key in word_key(word.text).split()]
         firsts.append(len(keys))
         keys += [key for key in said if key not in fillers] or said or ["."]
-    pieces = _splitter().split(keys, breaks={first - 1 for first in firsts})
+    pieces = shipped_splitter().split(keys, breaks={first - 1 for first in firsts})
     return [tuple(ids[:WINDOW].tolist()) for ids in np.split(pieces.ids, pieces.first[firsts[1:]])]
 
 

@@ -19,7 +19,8 @@ from earmark.languages.tokens import split_words, word_key
 from earmark.punctuation.neural.encoder import WINDOW
 from earmark.punctuation.neural.heads import borrowed
 from earmark.punctuation.neural.pieces import Splitter
-from earmark.punctuation.neural.punctuator import GRAPH, PIECES, NeuralPunctuator, load_encoder, load_neural
+from earmark.punctuation.neural.punctuator import NeuralPunctuator, load_encoder, load_neural
+from earmark.punctuation.neural.shipped import GRAPH, PIECES
 from earmark.training.corpora import read_texts
 from earmark.training.neural.recipes import Recipe, read_recipe
 from earmark.training.neural.vocabulary import pruned

@@ -4,18 +4,17 @@ from pathlib import Path
 
 import onnx
 import torch
-import zstandard
 from onnx import numpy_helper
 from torch import Tensor, nn
 
 from earmark.errors import ModelError
-from earmark.punctuation.neural.punctuator import GRAPH
+from earmark.punctuation.neural.shipped import read_graph
 from earmark.training.neural.encoder import FROZEN_LAYERS, Encoder
 
 
 def start_from(model: Encoder, folder: Path) -> None:
     """Take what was trained. The frozen layers keep the base model's weights, which are not rounded."""
-    found, hearing = _layers(onnx.load_from_string(zstandard.decompress((folder / GRAPH).read_bytes())).graph)
+    found, hearing = _layers(onnx.load_from_string(read_graph(folder)).graph)
     parts = [model.norm, *(part for layer in model.layers for part in layer.children()), model.marks, model.cases]
     if [weight.shape for weight, _ in found] != [part.state_dict()["weight"].shape for part in parts]:
         raise ModelError(f"the model in {folder} was not trained from this base model")

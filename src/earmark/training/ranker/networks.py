@@ -7,8 +7,9 @@ import numpy as np
 
 from earmark._base.arrays import Array
 from earmark._base.files import cache_folder, replacing
+from earmark.punctuation.neural.shipped import LOWER_LAYERS
 from earmark.summary.network import neighbours, probabilities
-from earmark.summary.ranker.encoder import LAYERS, sentence_vectors
+from earmark.summary.ranker.encoder import sentence_vectors
 from earmark.summary.ranker.evidence import Evidence
 from earmark.summary.weights import Networks
 from earmark.training.ranker.fitting import Recipe, fit_network
@@ -32,7 +33,8 @@ def encoded_examples(transcripts: Iterable[Labelled]) -> list[Example]:
     """Encoding takes most of the training's time, so its results are kept in the cache."""
     examples = []
     for labels in transcripts:
-        name = sha256(f"{LAYERS} {labels.document.sentences} {labels.document.transcript.text}".encode()).hexdigest()
+        key = f"{LOWER_LAYERS} {labels.document.sentences} {labels.document.transcript.text}"
+        name = sha256(key.encode()).hexdigest()
         path = cache_folder() / "sentence-vectors" / f"{name}.npy"
         if not path.exists():
             with replacing(path) as temporary, temporary.open("wb") as file:
