@@ -15,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 import earmark
 from earmark.languages.tokens import word_key
 from earmark.summary.chapters.cohesion import cohesive_edges
-from earmark.summary.chapters.cuts import likeliest_edges
+from earmark.summary.chapters.cuts import likeliest_edges, sure_levels
 from earmark.summary.network import neighbours, probabilities
 from earmark.summary.ranker.evidence import Evidence
 from earmark.summary.weights import shipped_networks
@@ -169,7 +169,7 @@ def curve(data, _):
             sizes = labels.document.english_lengths
             taken = fitting(np.argsort(-key * usable**0.5 / (sizes + 8)), sizes)
             shares = np.isin(np.arange(len(sizes)), taken).astype(float)
-            edges = likeliest_edges(labels.document, opens, cohesive_edges(labels.document))
+            edges = likeliest_edges(labels.document, opens, sure_levels(cohesive_edges(labels.document)))
             yield scores(labels, shares, [(first, "") for first in edges[:-1]])[:-1]
 
     counts = (25, 50, 100, 200, 400)

@@ -9,7 +9,7 @@ from earmark.errors import InputError
 from earmark.formats import read_cues
 from earmark.settings.summary import SummarySettings
 from earmark.summary import make_summary
-from earmark.summary.chapters.cuts import likeliest_edges
+from earmark.summary.chapters.cuts import likeliest_edges, sure_levels
 from earmark.summary.document import Document
 from earmark.transcript import Span, join_words
 
@@ -99,7 +99,7 @@ def test_an_hour_gets_eight_to_twelve_chapters_where_they_are_likeliest(words):
     document = Document(sentences_of("The council met again today to talk about the budget. " * (words // 10)))
     opens = np.random.default_rng(0).uniform(0, 0.02, document.size)
     opens[[111, 333]] = 0.3
-    edges = likeliest_edges(document, opens, [0, document.size])
+    edges = likeliest_edges(document, opens, sure_levels([0, document.size]))
     assert 8 <= len(edges) - 1 <= 12
     assert {0, 111, 333, document.size} <= set(edges)
     assert np.diff(edges).min() >= 20

@@ -1,6 +1,7 @@
 """What an editor expects of the default method."""
 
 import hashlib
+from itertools import zip_longest
 
 import pytest
 from factories import EXAMPLES, sentences_of
@@ -23,6 +24,18 @@ This compares to $750 million in the same quarter of last year.
 And, and, and I think it's what you said.
 We are raising our full-year guidance, and now expect earnings of $4.10 a share.
 Let me now open the line for your questions."""
+
+INTERVIEW = """Agent: What can I do for you today?
+Tenant: Well, I've got water coming through the kitchen ceiling, and so I thought I should ring you straight away.
+Agent: Okay, and when did you first see the water?
+Tenant: It began on Sunday night, but it's getting faster.
+Agent: Okay, and where in the ceiling is it?
+Tenant: It's right under the bath, next to the light.
+Agent: Right, and has it dripped the whole time, or on and off?
+Tenant: I'd say pretty much the whole time, yeah.
+Agent: Okay, and how would you describe the water? Tenants sometimes tell us things like clear, rusty or soapy.
+Tenant: I'd say it's fairly soapy, yeah.
+Agent: Soapy, okay. Is there anything that you have tried since Sunday that has slowed the leak down?"""
 
 
 def texts(text, language="en", **options):
@@ -59,8 +72,20 @@ def test_a_point_that_is_made_twice_is_told_once():
     assert sum("840" in text for text in chosen) == 1
 
 
-def test_a_short_bulletin_gets_a_sentence_for_each_story():
-    summary = make_summary(load_transcript(EXAMPLES / "bulletin.json").with_sentences(), SummarySettings())
+def test_a_short_interview_gives_its_subject_and_no_question_without_its_answer(tmp_path):
+    (tmp_path / "call.txt").write_text(INTERVIEW)
+    summary = make_summary(load_transcript(tmp_path / "call.txt").with_sentences(), SummarySettings())
+    told = [sentence.text for sentence in summary.sentences]
+    assert len(summary.chapters) == 1
+    assert len(told) > 1 and "water coming through the kitchen ceiling" in summary.text
+    for sentence, following in zip_longest(summary.sentences, summary.sentences[1:]):
+        if sentence.speaker == "Agent":
+            assert sentence.text.endswith("?") and following and following.first == sentence.stop
+
+
+@pytest.mark.parametrize("name", ["bulletin.json", "bulletin.txt"])
+def test_a_short_bulletin_gets_a_sentence_for_each_story(name):
+    summary = make_summary(load_transcript(EXAMPLES / name).with_sentences(), SummarySettings())
     told = [sentence.text for sentence in summary.sentences]
     assert len(summary.chapters) == 4
     assert [chapter.gist.text in told for chapter in summary.chapters] == [True] * 4
@@ -73,13 +98,16 @@ def test_a_query_finds_near_meanings(bulletin, method, query, word):
     assert word in texts(bulletin.text, method=method, query=query, sentences=1)[0]
 
 
+def test_a_query_of_two_words_may_have_a_near_meaning_for_each(bulletin):
+    assert "ferry" in texts(bulletin.text, query="boat service", sentences=1)[0]
+
+
 @pytest.mark.parametrize("query", ["football", "interest rates", "election fraud", "vaccine"])
 def test_an_absent_subject_gives_nothing(bulletin, query, caplog):
     assert texts(bulletin.text, query=query, sentences=3) == []
     assert query in caplog.text
 
 
-@pytest.mark.xfail(strict=True, reason="the weather forecast is taken for a near meaning")
 def test_a_forecast_is_not_about_climate_change(bulletin):
     assert texts(bulletin.text, query="climate change", sentences=3) == []
 

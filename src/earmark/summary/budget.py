@@ -11,14 +11,21 @@ from earmark.summary.document import Document
 Pick = tuple[int, float]  # a row and its score
 Passage = Sequence[Pick]  # sentences that are taken together or not at all, such as a question and its answer
 REACH, GAP = 0.25, 0.25  # seconds in a digest: the most that a cut goes beyond its words, and the silence after it
-DEFAULT_RATIO, DEFAULT_MINUTES = 0.1, 3
+DEFAULT_RATIO, DEFAULT_MINUTES = 0.1, 3  # of the words, and of reading: the smaller holds
+LEAST_RATIO, LEAST_MINUTES = 1 / 3, 0.3  # likewise, for the least that the default may be
 _FULL = 0.8  # short of this share, a sentence that is too long is passed over instead of ending the summary
 _MOST_PASSED = 10
 
 
-def default_words(document: Document) -> float:
+def usual_words(document: Document) -> float:
     most = DEFAULT_MINUTES * document.language.read_a_minute
     return float(min(DEFAULT_RATIO * document.lengths.sum(), most))
+
+
+def _default_words(document: Document) -> float:
+    """A tenth of a short text would have no room for its best sentence."""
+    least = min(LEAST_MINUTES * document.language.read_a_minute, LEAST_RATIO * document.lengths.sum())
+    return max(usual_words(document), float(least))
 
 
 def seconds_of(document: Document) -> Array:
@@ -35,7 +42,7 @@ class Budget:
         words = document.lengths
         limits: dict[str, tuple[Array, float]] = {}
         if not settings.sized:
-            limits["words"] = words, default_words(document)
+            limits["words"] = words, _default_words(document)
         if settings.ratio is not None:
             limits["words"] = words, settings.ratio * words.sum()
         if settings.sentences is not None:

@@ -96,6 +96,10 @@ class Document:
         self.hashes = hashes_of(self.terms)
         self.background = background_of(self.hashes, self.code, self.counts.column_sums)
 
+    def from_row(self, row: int) -> "Document":
+        """As if the sentences before this one had not been said."""
+        return Document(replace(self.transcript, segments=tuple(self.sentences[row:]), language=self.code, doubts=()))
+
     def sum_keys(self, values: Sequence[float]) -> Array:
         """For each sentence, the sum over its tokens of a value given for each of `keys`."""
         return sum_by(self.token_rows, np.array(values, float)[self.token_keys], self.size)

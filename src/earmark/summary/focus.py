@@ -42,12 +42,14 @@ def focus_of(document: Document, query: str | None) -> Array | None:
     hashes = hashes_of(stems)
     rarity = np.log1p(1e-2 / background_of(hashes, document.code, np.ones(len(stems))))
     term_vectors = word_vectors(document.hashes, document.code)
-    own, with_neighbours = np.zeros((2, document.size))
-    for stem, vector, share in zip(stems, word_vectors(hashes, document.code), rarity / rarity.sum(), strict=True):
-        matches = _matches(document, stem, term_vectors @ vector)
-        padded = np.pad(matches, 1)
-        own += share * matches
-        with_neighbours += share * np.maximum(matches, _NEXT_DOOR * np.maximum(padded[2:], padded[:-2]))
+    pairs = zip(stems, word_vectors(hashes, document.code), strict=True)
+    matches = np.array([_matches(document, stem, term_vectors @ vector) for stem, vector in pairs])  # by stem and row
+    padded = np.pad(matches, ((0, 0), (1, 1)))
+    nearby = np.maximum(matches, _NEXT_DOOR * np.maximum(padded[:, 2:], padded[:, :-2]))
+    shares = rarity / rarity.sum()
+    own, with_neighbours = shares @ matches, shares @ nearby
     in_subject = with_neighbours >= max(_RELEVANT, _BESIDE_BEST * with_neighbours.max())
     has_own_part = own >= (_RELEVANT / 2 if len(stems) > 1 else _RELEVANT)
-    return np.where(in_subject & has_own_part, 1 + _PULL * (own * with_neighbours), 0)
+    # Where none of its words is said, each needs a near meaning: "weather" alone is not "climate change".
+    is_anchored = (matches == 1).any() | (nearby > 0).all(0)
+    return np.where(in_subject & has_own_part & is_anchored, 1 + _PULL * (own * with_neighbours), 0)

@@ -12,8 +12,8 @@ HOUR, CHAPTERS_AN_HOUR, GROWTH = 9000, 10, 0.42  # ten hours get 26
 NEAR = 90  # a listener is served by a cut this near to the right place
 SURE, SHORTEST_STORY = 0.7, 35  # so likely a cut is made however many there are, as between a bulletin's stories
 SURE_IF_COHESIVE = 0.3  # where lexical cohesion cuts too
-SHORT = 1500  # below this every cut by cohesion is made: the network learnt from longer transcripts
 CLOSEST, ROOMY = 0.3, 0.9  # of the usual length: no other cut is made so near the last, and one so far loses nothing
+CRAMPED = 0.4  # what is left of a cut's worth at the closest
 
 
 def usual_count(words: float) -> int:
@@ -27,7 +27,14 @@ def _mass_near(starts: Array, probabilities: Array) -> Array:
     return near + probabilities
 
 
-def likeliest_edges(document: Document, probabilities: Array, cohesive_edges: list[int]) -> list[int]:
+def sure_levels(cohesive_edges: list[int]) -> Array:
+    """For each sentence, the probability from which a cut before it is made however many there are."""
+    levels = np.full(cohesive_edges[-1], SURE)
+    levels[cohesive_edges[:-1]] = SURE_IF_COHESIVE
+    return levels
+
+
+def likeliest_edges(document: Document, probabilities: Array, sure: Array) -> list[int]:
     """Each chapter's first row, and the row after the last. A jingle always starts a chapter."""
     places = np.append(0, np.cumsum(document.english_lengths))
     starts, total = places[:-1], float(places[-1])
@@ -38,17 +45,15 @@ def likeliest_edges(document: Document, probabilities: Array, cohesive_edges: li
         edges.append(row)
         np.minimum(room, np.abs(starts - places[row]), out=room)
 
-    for row in cohesive_edges if total < SHORT else at_jingles(document):
+    for row in at_jingles(document):
         cut(row)
-    needed = np.full(document.size, SURE)
-    needed[cohesive_edges[:-1]] = SURE_IF_COHESIVE
-    for row in sorted(np.flatnonzero(probabilities >= needed).tolist(), key=lambda row: -probabilities[row]):
+    for row in sorted(np.flatnonzero(probabilities >= sure).tolist(), key=lambda row: -probabilities[row]):
         if room[row] >= SHORTEST_STORY:
             cut(row)
     count = usual_count(total)
     worth = _mass_near(starts, probabilities) * probabilities**0.5
     while len(edges) <= count:
-        roominess = np.interp(room * count / total, [CLOSEST, ROOMY], [0.4, 1], left=0)
+        roominess = np.interp(room * count / total, [CLOSEST, ROOMY], [CRAMPED, 1], left=0)
         if not roominess.any():
             break
         cut(int((worth * roominess).argmax()))

@@ -11,10 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from earmark._base.arrays import Array
-from earmark.summary.budget import Passage, Pick, default_words
+from earmark.summary.budget import Passage, Pick, usual_words
 from earmark.summary.chapters.cohesion import chapter_numbers
 from earmark.summary.document import Document
-from earmark.summary.ranker.context import leaning
+from earmark.summary.ranker.context import answers, asking, leaning
 from earmark.summary.ranker.coverage import Coverage
 from earmark.summary.ranker.delivery import PROMINENCE_WEIGHT, prominence, trust
 from earmark.summary.ranker.extracts import conversation_share, shipped_ranker
@@ -43,6 +43,11 @@ def _form(document: Document) -> Array:
     return np.where(document.questions, QUESTION, np.where(document.finished, 1, UNFINISHED))
 
 
+def _of_previous(values: Array) -> Array:
+    """For each sentence, the value of the one before it; zero for the first."""
+    return np.pad(values[:-1], (1, 0))
+
+
 def _among_the_best(values: Array) -> float:
     return float(np.quantile(values, 0.9)) + 1e-9
 
@@ -57,7 +62,7 @@ class Choice:
 
         odds = shipped_ranker().log_odds(document, reading.evidence.features, reading.evidence.cohesive_edges)
         extracted = 1 / (1 + np.exp(-odds))
-        extracted *= EXTRACT_SIZE * default_words(document) / (extracted @ document.lengths)
+        extracted *= EXTRACT_SIZE * usual_words(document) / (extracted @ document.lengths)
         self.coverage = Coverage(document, extracted.clip(1e-6, 0.98))
         covered = self.coverage.first_gains()
         balance = _among_the_best(reading.key / self.costs) / _among_the_best(covered / self.costs)
@@ -71,18 +76,20 @@ class Choice:
         self.gains = (reading.key + self.extract_weight * covered) * self.factors / self.costs
 
         self.leans = leaning(document, reading.usable)
-        alone = document.whole & ~self.leans
-        printable = alone & (reading.usable >= PRINTABLE)
+        alone = document.whole & ~self.leans & ~asking(document, reading.usable)
         self.merits: Array = self.gains * np.where(alone, 1, 1e-6)  # for each word, as a chapter's only sentence
-        # One that leans comes with the sentence before it, or not at all.
-        opened = np.append(False, (printable | (document.questions & ~self.leans))[:-1])
-        self.eligible = np.where(self.leans, opened & document.whole, alone) & (self.factors > 0)
+        self.printable = reading.usable >= PRINTABLE
+        # One that leans comes with the sentence before it, or not at all. A good question may have a bare answer.
+        opened = _of_previous((alone & self.printable) | (document.questions & ~self.leans))
+        well_asked = answers(document) & self.leans & _of_previous(self.printable)
+        self.printable |= well_asked
+        self.eligible = np.where(self.leans, opened & (document.whole | well_asked), alone) & (self.factors > 0)
 
     def ranking(self, leftovers: bool) -> Iterator[Passage]:
         """Greedy, and lazy, since gains only fall. With `leftovers`, what should not be printed follows the rest."""
-        wanted = self.eligible if leftovers else self.eligible & (self.reading.usable >= PRINTABLE)
+        wanted = self.eligible if leftovers else self.eligible & self.printable
         progress = _Progress(self)
-        best_case = self.gains + np.append(0, self.gains[:-1]) * self.leans
+        best_case = self.gains + _of_previous(self.gains) * self.leans
         heap = sorted((-(1 + NEW_CHAPTER) * best_case[row], row) for row in np.flatnonzero(wanted).tolist())
         while heap:
             _, row = heapq.heappop(heap)

@@ -25,6 +25,7 @@ _COURTESIES = re.compile(
 )
 _OPENING = 7  # tokens
 STANDS_ALONE = 0.85  # a sentence that is so likely to be usable does, however it opens: "It is a fact that..."
+ANSWER_STANDS_ALONE = 0.5  # likewise, for an answer whose words do not point back
 
 
 def courtesies(document: Document) -> Array:
@@ -34,12 +35,29 @@ def courtesies(document: Document) -> Array:
     return np.array([bool(_COURTESIES.search(" ".join(keys[first:stop]))) for first, stop in spans])
 
 
+def answers(document: Document) -> Array:
+    """Whether each sentence follows another speaker's question."""
+    return np.asarray(document.turn_starts & np.append(False, document.questions[:-1]))
+
+
+def asking(document: Document, usable: Array) -> Array:
+    """Whether each sentence tells little without its answer: a question to another speaker, or a remark on one."""
+    ends_turn = np.append(document.turn_starts[1:], document.speakers.any())  # a conversation may be cut short
+    remarks = np.append(False, document.questions[:-1]) & ~document.turn_starts  # "Where? Just roughly."
+    return np.asarray(ends_turn & (document.questions | remarks) & (usable < STANDS_ALONE))
+
+
 def leaning(document: Document, usable: Array) -> Array:
-    """Whether each sentence opens by pointing back or answering, and the network too doubts that it stands alone."""
+    """Whether each sentence points back or answers, and the network too doubts that it stands alone."""
+    by_opening = _opens_leaning(document) & (usable < STANDS_ALONE)
+    return np.asarray(by_opening | (answers(document) & (usable < ANSWER_STANDS_ALONE)))
+
+
+def _opens_leaning(document: Document) -> Array:
     if document.code not in _LEANS:
         return np.zeros(document.size, bool)
     pattern = re.compile(_LEANS[document.code])
     keys = [key + " " for key in document.tokens]
     opens = [bool(pattern.match("".join(keys[first : first + _OPENING]))) for first in document.first_tokens.tolist()]
     opens[0] = False  # there is nothing to bring
-    return np.asarray(np.array(opens) & (usable < STANDS_ALONE))
+    return np.array(opens)

@@ -55,18 +55,32 @@ class Meaning:
         features = {"whole": vectors @ whole, "previous": _dots(vectors, np.roll(vectors, 1, 0))}
         # Beyond the transcript's mean, so that only what sets a passage apart is compared.
         distinct = (vectors - whole / weights.sum()) * weights[:, None]
-        sums = np.pad(np.cumsum(distinct, 0), ((1, 0), (0, 0)))  # of the rows before each, and of all
-        starts = np.cumsum(self._words) - self._words
+        sums = _sums_before(distinct)
         for reach in REACHES:
-            firsts = (np.searchsorted(starts, starts - reach, "right") - 1).clip(0)
-            stops = np.searchsorted(starts, starts + reach)
-            before = unit_rows(sums[:-1] - sums[firsts])
-            from_here = unit_rows(sums[stops] - sums[:-1])
-            after = unit_rows(sums[stops] - sums[1:])
+            before, from_here, after = self._sides(sums, reach)
             features[f"across {reach}"] = _dots(before, from_here)
             features[f"before {reach}"] = _dots(vectors, before)
             features[f"after {reach}"] = _dots(vectors, after)
         return features
+
+    def likeness_across(self, reach: int) -> Array:
+        """For each sentence, the cosine by word vectors of so many words before its start and as many from there on."""
+        weighted = self.spaces["words"] * np.sqrt(self._words)[:, None]
+        before, from_here, _ = self._sides(_sums_before(weighted), reach)
+        return _dots(before, from_here)
+
+    def _sides(self, sums: Array, reach: int) -> tuple[Array, Array, Array]:
+        """For each sentence, unit vectors of the words within reach: before it, from its start, and after it."""
+        starts = np.cumsum(self._words) - self._words
+        firsts = (np.searchsorted(starts, starts - reach, "right") - 1).clip(0)
+        stops = np.searchsorted(starts, starts + reach)
+        before, from_here, after = sums[:-1] - sums[firsts], sums[stops] - sums[:-1], sums[stops] - sums[1:]
+        return unit_rows(before), unit_rows(from_here), unit_rows(after)
+
+
+def _sums_before(rows: Array) -> Array:
+    """Of the rows before each, and of all."""
+    return np.pad(np.cumsum(rows, 0), ((1, 0), (0, 0)))
 
 
 def _dots(left: Array, right: Array) -> Array:
