@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 from earmark._base.files import SHIPPED_MODELS
+from earmark.languages.ordinary import ordinary_path
 from earmark.training.corpora import read_rows
-from earmark.wording.ordinary import ordinary_path
 
 CORPORA = {
     "en": ["en-audreytang", "en-changelog", "en-presidential", "en-whitehouse"],

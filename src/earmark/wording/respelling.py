@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from earmark.languages import Language
+from earmark.languages.ordinary import is_ordinary, known_names, ordinary_words
 from earmark.languages.syllables import syllabify
 from earmark.languages.syllables.spelling import plain_letters
 from earmark.languages.tokens import is_abbreviation, is_unspaced, split_words
 from earmark.wording.draft import Token, Tokens, capitalized, follows, merged, opens_sentence, tokens_of
 from earmark.wording.glossary import Glossary
-from earmark.wording.ordinary import is_ordinary, known_names, ordinary_words
 
 Changes = Counter[tuple[str, str]]  # how often each form became each spelling
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from earmark.languages import Language
+from earmark.languages.ordinary import is_ordinary
 from earmark.wording.clean.gaps import without
 from earmark.wording.clean.habits import habits_of
 from earmark.wording.draft import Token, Tokens, capitalized, key_before
-from earmark.wording.ordinary import is_ordinary
 
 BREAKS = ("-", "--", "—", "–")
 _STAMMER = re.compile(r"((?:\w{1,3}-)+)(\w[\w']*)")

@@ -4,12 +4,12 @@ import re
 
 from earmark.languages import Language
 from earmark.languages.language import Words
+from earmark.languages.ordinary import is_ordinary
 from earmark.wording.clean.fragments import BREAKS
 from earmark.wording.clean.gaps import without
 from earmark.wording.clean.habits import binding_words, habits_of
 from earmark.wording.draft import Token, Tokens, follows, key_at, key_before, opens_sentence
 from earmark.wording.figures import is_numeral
-from earmark.wording.ordinary import is_ordinary
 
 _LONGEST_REPEAT = 4  # words
 _CLAUSE = 6  # words to look back for the one that opened it
