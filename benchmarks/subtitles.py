@@ -18,7 +18,7 @@ from common import cpu_seconds, print_table, read_corpus
 
 from earmark.audio.decoding import open_recording
 from earmark.audio.vad import STEP, speech_probabilities
-from earmark.formats import encode_transcript, parse_transcript, render_cues
+from earmark.formats import convert_subtitles, encode_transcript, parse_transcript, render_cues
 from earmark.formats.broadcast.delivery import moved
 from earmark.languages.tokens import needs_space, split_words
 from earmark.settings.subtitles import SubtitleSettings
@@ -216,6 +216,7 @@ def conversions(data, split):
     talk = long_talk(data, "en-whitehouse", split)
     text = make_subtitles(talk, SubtitleSettings(offset=5), "scc").render("srt").partition("\n1501\n")[0]
     peers = {
+        "srt": lambda: pysubs2.SSAFile.from_string(text).to_string("srt"),
         "vtt": lambda: pysubs2.SSAFile.from_string(text).to_string("vtt"),
         "ass": lambda: pysubs2.SSAFile.from_string(text).to_string("ass"),
         "imsc": lambda: imsc_writer.from_model(srt_reader.to_model(io.StringIO(text))).write(io.BytesIO()),
@@ -223,8 +224,11 @@ def conversions(data, split):
         "stl": None,
     }
     for format, peer in peers.items():
-        ours = cpu_seconds(lambda format=format: encode_transcript(parse_transcript(text.encode(), ""), format), 3)[0]
-        yield format, f"{ours:.3f}", f"{cpu_seconds(peer, 2)[0]:.3f}" if peer else ""
+        direct = cpu_seconds(lambda format=format: convert_subtitles(text.encode(), "", format), 5)[0]
+        by_words = cpu_seconds(lambda format=format: encode_transcript(parse_transcript(text.encode(), ""), format), 5)[
+            0
+        ]
+        yield format, f"{direct:.3f}", f"{by_words:.3f}", f"{cpu_seconds(peer, 5)[0]:.3f}" if peer else ""
 
 
 TABLES = {
@@ -234,7 +238,7 @@ TABLES = {
     repairs: ["style", "faults and too fast, before", "after", "sound cues changed", "changed by a second run"],
     syncing: ["file", "moved", "worst error, s"],
     speeds: ["corpus", "words", "file, s", "filled lines, s", "live, ms a word"],
-    conversions: ["1,500 cues to", "earmark, s", "pysubs2 or ttconv, s"],
+    conversions: ["1,500 cues to", "earmark convert, s", "through a transcript, s", "pysubs2 or ttconv, s"],
 }
 
 if __name__ == "__main__":

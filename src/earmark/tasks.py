@@ -9,6 +9,7 @@ from typing import Any
 from earmark import formats, pipeline
 from earmark._base.files import write_bytes, write_text
 from earmark.errors import OptionError
+from earmark.formats.sources import read_bytes
 from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
 from earmark.result import ENDINGS, word_document
 from earmark.settings import Settings
@@ -113,6 +114,9 @@ def render(command: str, source: pipeline.Source, format: str, settings: Setting
 
 def _subtitle_file(command: str, source: pipeline.Source, format: str, settings: Settings) -> bytes:
     if command == "convert":
+        changes_words = settings != Settings(subtitles=settings.subtitles)
+        if isinstance(source, Path) and not changes_words and not formats.is_media(source):
+            return formats.convert_subtitles(read_bytes(source), str(source), format, settings.subtitles)
         return formats.encode_transcript(pipeline.convert(source, settings), format, delivery=settings.subtitles)
     if command == "punctuate" and isinstance(source, Path) and formats.is_subtitles(source):
         return formats.encode_transcript(pipeline.punctuate(source, settings, keep_cues=True), format)

@@ -90,6 +90,7 @@ class Setting(NamedTuple):
     markup: str = ""  # its text as the file spells it, if that has tags
     fields: str = ""  # likewise WebVTT's cue settings, or an ASS event's layer, style and margins
     paired: bool = False  # its lines say the same in two languages
+    heading: str = ""  # WebVTT's notes before it, and its name
 
 
 class Layout(NamedTuple):

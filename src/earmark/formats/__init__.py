@@ -15,6 +15,7 @@ from earmark.formats.readers import (
 from earmark.formats.text.docx import Heading, Outline, Passage
 from earmark.formats.writers import (
     FORMATS,
+    convert_subtitles,
     cue_header,
     encode_cues,
     encode_transcript,
@@ -34,6 +35,7 @@ __all__ = [
     "Heading",
     "Outline",
     "Passage",
+    "convert_subtitles",
     "cue_header",
     "encode_cues",
     "encode_transcript",

@@ -1,5 +1,7 @@
 """Time stamps and timecodes, written and read."""
 
+import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 LATEST = 10_000 * 3600.0  # seconds
@@ -8,8 +10,9 @@ CLOCK = r"(?:\d+:)?\d+:\d+(?:[.,]\d+)?"
 
 def stamp(seconds: float, separator: str = ".") -> str:
     """`01:02:03.450`"""
-    whole, thousandths = divmod(max(0, round(seconds * 1000)), 1000)
-    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{separator}{thousandths:03}"
+    whole, thousandths = divmod(round(seconds * 1000), 1000) if seconds > 0 else (0, 0)
+    parts = whole // 3600, whole // 60 % 60, whole % 60, separator, thousandths
+    return "%02d:%02d:%02d%s%03d" % parts  # noqa: UP031 - twice as quick as an f-string with widths
 
 
 def short_stamp(seconds: float) -> str:
@@ -24,11 +27,8 @@ def read_time(value: Any, per_second: float = 1) -> float:
         if type(value) is not str:
             seconds = float(value) / per_second
         elif ":" in value:
-            seconds = 0.0
-            for part in value.replace(",", ".").split(":", 2):
-                seconds = seconds * 60 + float(part)
-            if value.lstrip().startswith("-"):  # before the recording's start; "-00" has lost its sign
-                seconds = 0.0
+            minutes, _, rest = value.replace(",", ".").rpartition(":")
+            seconds = _minute_start(minutes) + float(rest)
         else:
             seconds = float(value[:-1]) if value[-1:] == "s" else float(value.replace(",", ".")) / per_second
     except (TypeError, ValueError):
@@ -36,6 +36,14 @@ def read_time(value: Any, per_second: float = 1) -> float:
     if not seconds < LATEST:
         raise ValueError(f"{value!r:.40} is not a time within 10,000 hours")
     return round(seconds * 1000) / 1000 if seconds > 0 else 0.0
+
+
+@lru_cache(maxsize=1024)
+def _minute_start(clock: str) -> float:
+    """Seconds from `1:02` or `62`, which many times in a file share. Minus infinity if it is before the start."""
+    hours, colon, minutes = clock.rpartition(":")
+    seconds = 3600 * float(hours if colon else 0) + 60 * float(minutes)
+    return -math.inf if clock.lstrip().startswith("-") else seconds  # "-00" has lost its sign
 
 
 def optional_time(value: Any, per_second: float = 1) -> float | None:

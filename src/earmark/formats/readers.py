@@ -12,7 +12,7 @@ from earmark.audio.media import is_recording
 from earmark.errors import InputError
 from earmark.formats import sources
 from earmark.formats.asr import nist
-from earmark.formats.captions.cues import Captions, to_cues, to_transcript
+from earmark.formats.captions.cues import Captions, to_cues, to_transcript, to_whole_lines
 from earmark.formats.documents import is_json, read_documents, timing_key
 from earmark.formats.faults import naming, reading
 from earmark.formats.registry import BINARY_READERS, CUE_READERS, JSON_READERS, TEXT_READERS
@@ -48,12 +48,12 @@ def load_transcript(path: str | PathLike[str], *, recording: str | None = None) 
 
 def parse_transcript(data: bytes, name: str, *, recording: str | None = None) -> Transcript:
     """As `load_transcript`; `name` only stands in messages."""
-    return _checked(name, lambda: _parse_bytes(data, name, recording))
+    return _checked(name, lambda: _read_bytes(data, name, recording))
 
 
 def parse_text(text: str, name: str, *, recording: str | None = None) -> Transcript:
     """As `parse_transcript`, from a file's text."""
-    return _checked(name, lambda: _parse(sources.cleaned(text.encode().decode()), recording))  # no half characters
+    return _checked(name, lambda: _read(sources.cleaned(text.encode().decode()), recording))  # no half characters
 
 
 def parse_documents(documents: list[Any], name: str, *, recording: str | None = None) -> Transcript:
@@ -61,9 +61,9 @@ def parse_documents(documents: list[Any], name: str, *, recording: str | None = 
     return _checked(name, lambda: _parse_json(documents, recording))
 
 
-def _checked(name: str, parse: Callable[[], Transcript]) -> Transcript:
+def _checked(name: str, parse: Callable[[], Captions | Transcript]) -> Transcript:
     with naming(name), _uncollected():
-        transcript = parse()
+        transcript = _as_transcript(parse())
     if suspects := [word for word in transcript.words if word.suspect]:
         log.warning(
             "%s: %d words, from %r on, look invented (in silence or a loop) and are flagged as suspect",
@@ -74,6 +74,14 @@ def _checked(name: str, parse: Callable[[], Transcript]) -> Transcript:
     return transcript
 
 
+def parse_lines(data: bytes, name: str) -> list[Cue] | Transcript:
+    """A subtitle file's cues as `to_whole_lines` gives them, or else the file's transcript."""
+    with naming(name), _uncollected():
+        content = _read_bytes(data, name, None)
+        cues = to_whole_lines(content) if isinstance(content, Captions) else None
+    return cues or _checked(name, lambda: content)
+
+
 def load_text(path: str | PathLike[str]) -> str:
     """A file's running text. Plain text comes back as it is, which is much quicker than reading it into words."""
     data = sources.read_bytes(Path(path))
@@ -81,7 +89,7 @@ def load_text(path: str | PathLike[str]) -> str:
         if (captions := _binary_captions(data)) is not None:
             return to_transcript(captions).text
         content = _text(data, str(path))
-        return _parse(content, None).text if is_json(content) or is_laid_out(content) else content
+        return _as_transcript(_read(content, None)).text if is_json(content) or is_laid_out(content) else content
 
 
 def is_laid_out(text: str) -> bool:
@@ -122,9 +130,12 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _parse_bytes(data: bytes, name: str, recording: str | None) -> Transcript:
-    captions = _binary_captions(data)
-    return _parse(_text(data, name), recording) if captions is None else to_transcript(captions)
+def _read_bytes(data: bytes, name: str, recording: str | None) -> Captions | Transcript:
+    return _binary_captions(data) or _read(_text(data, name), recording)
+
+
+def _as_transcript(content: Captions | Transcript) -> Transcript:
+    return to_transcript(content) if isinstance(content, Captions) else content
 
 
 def _text(data: bytes, name: str) -> str:
@@ -134,13 +145,13 @@ def _text(data: bytes, name: str) -> str:
     return sources.decode(data, name)
 
 
-def _parse(content: str, recording: str | None) -> Transcript:
+def _read(content: str, recording: str | None) -> Captions | Transcript:
     if not content or content.isspace():
         raise InputError("is empty")
     if is_json(content):
         return _parse_json(read_documents(content), recording)
     if (captions := _captions(content)) is not None:
-        return to_transcript(captions)
+        return captions
     for kind, (claims, read) in TEXT_READERS.items():
         if claims(content):
             with reading(kind):

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 from earmark._base.files import write_bytes
 from earmark.errors import InputError, OptionError
 from earmark.formats.captions import srt
-from earmark.formats.captions.display import Look, segment_cues, speaker_colours
+from earmark.formats.captions.display import Look, segment_cues, sheet_of, speaker_colours
+from earmark.formats.readers import parse_lines, parse_transcript
 from earmark.formats.registry import BY_NAME, WRITERS, CueWriter, DocumentWriter, Writer
 from earmark.formats.text.docx import Outline
+from earmark.languages import standard_tag
 from earmark.transcript import Cue, Transcript
 from earmark.words.shown import as_shown
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 FORMATS = tuple(WRITERS)
 CUE_WRITERS = {name: writer for name, writer in WRITERS.items() if isinstance(writer, CueWriter)}
 DIGEST_FORMATS = ("mp3", "m4a", "opus", "ogg", "flac", "wav")  # of sound; `summary.digest` writes them
+_KEEP_LINES = ("srt", "vtt", "ass", "ttml")  # the others need words, to fold lines or to tell the language
 _STREAMS = {name: writer.write_cue for name, writer in CUE_WRITERS.items() if writer.write_cue}
 
 
@@ -85,10 +88,24 @@ def _transcript_content(
         )
     if isinstance(writer, Writer):
         return writer.write(transcript)
-    cues = segment_cues(as_shown(transcript))
+    return _converted(segment_cues(as_shown(transcript)), format, transcript.language, delivery)
+
+
+def convert_subtitles(data: bytes, name: str, format: str, delivery: DeliverySettings | None = None) -> bytes:
+    """What `encode_transcript` makes of `parse_transcript`, but quicker where a file's lines need no cutting up."""
+    format = _known(format, FORMATS)
+    content = parse_lines(data, name) if format in _KEEP_LINES else parse_transcript(data, name)
+    if isinstance(content, Transcript):
+        return encode_transcript(content, format, delivery=delivery)
+    sheet = sheet_of(content)
+    language = standard_tag(sheet.language) if sheet and sheet.language else None
+    return _as_bytes(_converted(content, format, language, delivery))
+
+
+def _converted(cues: list[Cue], format: str, language: str | None, delivery: DeliverySettings | None) -> str | bytes:
     if format == "srt":
         cues = [srt.with_names(cue) for cue in cues]
-    return _cue_content(cues, format, language=transcript.language, delivery=delivery)
+    return _cue_content(cues, format, language=language, delivery=delivery)
 
 
 def render_cues(cues: Sequence[Cue], format: str, **look: Any) -> str:

@@ -1,5 +1,7 @@
 """Someone's finished subtitles come through unharmed."""
 
+from random import Random
+
 import pysubs2
 import pytest
 from formats.reading_aids import read, times
@@ -8,8 +10,9 @@ from hypothesis import strategies as st
 from subtitles.examples import FINISHED, srt
 
 from earmark.errors import InputError
-from earmark.formats import encode_transcript, render_transcript, segment_cues
+from earmark.formats import convert_subtitles, encode_transcript, render_cues, render_transcript, segment_cues
 from earmark.formats.captions.display import Look, pieces, place_in
+from earmark.formats.readers import parse_lines
 from earmark.transcript import Face, Place, join_words
 
 ASS = """\
@@ -233,3 +236,71 @@ def test_a_damaged_file_is_read_and_written_or_refused_in_one_line(format, data)
 def test_a_sign_is_a_paragraph_of_its_own():
     content = srt((3, 15, "{\\an8}HARBOUR OFFICE"), (3.5, 5.5, "Where is he?"), (6, 8, "Inside."))
     assert render_transcript(read(content), "txt") == "HARBOUR OFFICE\n\nWhere is he? Inside.\n"
+
+
+NOTED = """\
+WEBVTT
+
+NOTE Translated on Monday
+
+opening
+00:00:01.000 --> 00:00:03.000
+Good evening.
+
+NOTE Check this name,
+and the next
+
+00:00:04.000 --> 00:00:06.000
+It is Okafor.
+
+"""
+
+
+@pytest.mark.parametrize("via", ["vtt", "json"])
+def test_webvtt_keeps_its_notes_and_its_cues_names(via):
+    assert render_transcript(through(read(NOTED), via), "vtt") == NOTED
+
+
+def test_a_last_note_is_kept_and_a_format_without_notes_says_so(caplog):
+    transcript = read(NOTED + "NOTE The end\n")
+    assert "NOTE The end\n\n" in render_transcript(transcript, "vtt") and not caplog.records
+    assert "NOTE" not in render_transcript(transcript, "srt")
+    assert "srt does not keep the input's notes" in caplog.text
+
+
+def test_a_split_cue_has_its_name_once():
+    [cue, _] = segment_cues(read(NOTED))
+    assert render_cues([cue, cue._replace(start=3.0, end=3.5)], "vtt").count("opening") == 1
+
+
+LINE_PARTS = (
+    *"the Dr. U.S. is no? 3.5 - … ♪ [music] (laughs) 我们 走吧。 R&amp;D a<b {x} \\N >> [BLANK_AUDIO]".split(),
+    *(
+        "shut,",
+        "Ana:",
+        "<i>it</i>",
+        "<b>",
+        '<font color="red">',
+        "{\\an8}",
+        "<v Rui>",
+        "<00:00:01.500>",
+        "\n",
+        "\n",
+        "  ",
+    ),
+)
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt", "ass", "ttml", "imsc"])
+def test_converting_by_lines_gives_what_converting_by_words_does(format):
+    chance, by_lines = Random(0), 0
+    for _ in range(150):
+        name = chance.choice(["", "", "Ana: "])
+        texts = [f"{name}So {' '.join(chance.choices(LINE_PARTS, k=chance.randrange(7)))}" for _ in range(3)]
+        cues = [
+            (start, start + chance.choice([2] * 9 + [0]), text) for start, text in zip((1, 9, 4), texts, strict=True)
+        ]
+        data = srt(*cues).encode()
+        by_lines += isinstance(parse_lines(data, ""), list)
+        assert convert_subtitles(data, "", format).decode() == render_transcript(read(data), format), texts
+    assert 30 < by_lines < 150

@@ -104,8 +104,10 @@ def _losses(cues: Sequence[Cue], format: str, sheet: Sheet) -> Iterator[str]:
     if not settings:
         return
     if sheet.format != format or format == "ttml":
-        if sheet.header or any(_EFFECTS.search(setting.markup) for setting in settings):
+        if sheet.header or any(_EFFECTS.search(setting.markup) for setting in settings if setting.markup):
             yield "own fonts, styles and effects"
+        if any(setting.heading.startswith("NOTE") for setting in settings):
+            yield "notes"
         if any(_loses_place(setting, format) for setting in settings):
             yield "exact positions (each cue takes the nearest that it has)"
     if format in _PALETTES:
@@ -117,7 +119,7 @@ def _losses(cues: Sequence[Cue], format: str, sheet: Sheet) -> Iterator[str]:
 
 
 def _loses_place(setting: Setting, format: str) -> bool:
-    if re.search(r"\b(?:vertical|region|X1):", setting.fields):
+    if setting.fields and re.search(r"\b(?:vertical|region|X1):", setting.fields):
         return True
     place = setting.place
     return format in ("srt", "stl", "scc") and place is not None and (place.x, place.y) != (None, None)

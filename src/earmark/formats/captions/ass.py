@@ -9,11 +9,21 @@ from typing import NamedTuple
 from earmark.errors import InputError
 from earmark.formats.assembly import label
 from earmark.formats.captions.cues import Caption, Captions
-from earmark.formats.captions.display import Look, pieces, place_in, point_of, setting_of, sheet_of, untouched_markup
+from earmark.formats.captions.display import (
+    Look,
+    is_plain,
+    pieces,
+    place_in,
+    point_of,
+    setting_of,
+    sheet_of,
+    untouched_markup,
+)
 from earmark.formats.captions.markup import (
     JOINER,
     PLAIN,
     SWITCHES,
+    USUAL_PLACE,
     Line,
     Run,
     anchor_in,
@@ -25,7 +35,7 @@ from earmark.formats.captions.markup import (
     text_of,
 )
 from earmark.formats.clock import read_time
-from earmark.transcript import Cue, Face, Place, Sheet
+from earmark.transcript import Cue, Face, Place, Sheet, join_words
 
 _FIELDS = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
 _HEADER = f"""\
@@ -56,14 +66,13 @@ _KARAOKE = re.compile(r"\\(?:k[fo]?|K)(\d+)")
 _SIGN_NAME = re.compile(r"(?<![a-z])(?:signs?|typeset\w*|titles?|on.?screen|ts)(?![a-z])|屏幕|标题|注释", re.I)
 _ESCAPE = re.compile(r"\\([Nnh{}])")
 _MEANINGS = {"N": "\n", "n": "\n", "h": " ", "{": "{", "}": "}"}
-_ESCAPES = str.maketrans({"\\": "\\" + JOINER, "{": "\\{", "}": "\\}"})
 
 Event = dict[str, str]  # by the names of its fields, in lower case
 
 
 class _Style(NamedTuple):
     face: Face = PLAIN  # without its colour, which is the file's own look and no emphasis
-    anchor: int = Place().anchor
+    anchor: int = USUAL_PLACE.anchor
 
 
 class _Script:
@@ -76,6 +85,8 @@ class _Script:
         self.opening, self.events, self.closing = text[: events.start(1)], events[1], text[events.end(1) :]
         self.names = _format(self.events) or _FIELDS.lower().split(", ")
         self.styles = dict(_styles(self.opening))
+        usual = _USUAL_VALUES | {"style": next(iter(self.styles), "Default")}
+        self.usual_event = {name: usual.get(name, "") for name in self.names}
         width, height = (re.search(rf"^PlayRes{axis}: *([1-9]\d{{0,5}})", self.opening, re.M) for axis in "XY")
         assumed_height = int(width[1]) * 3 / 4 if width else 288  # as libass has it
         self.height = int(height[1]) if height else assumed_height
@@ -86,13 +97,13 @@ class _Script:
         return dict(zip(self.names, parts, strict=True)) if len(parts) == len(self.names) else None
 
     def style(self, event: Event) -> _Style:
-        return self.styles.get(event.get("style", "").strip(" *"), _Style())
+        return self.styles.get(event.get("style", "").strip(" *")) or _Style()
 
     def place(self, markup: str, style: _Style) -> Place | None:
         anchor = anchor_in(markup) or style.anchor
         if point := _POINT.search(markup):
             return place_of(anchor, float(point[1]) / self.width, float(point[2]) / self.height)
-        return None if anchor == Place().anchor else Place(anchor)
+        return None if anchor == USUAL_PLACE.anchor else Place(anchor)
 
 
 def _format(section: str) -> list[str]:
@@ -216,9 +227,7 @@ def _other_events(script: _Script, cues: Sequence[Cue]) -> Iterator[str]:
 def _event(cue: Cue, look: Look, script: _Script) -> str:
     setting = setting_of(cue)
     event = script.event(setting.fields) if setting and setting.sheet.format == "ass" else None
-    if event is None:
-        usual = _USUAL_VALUES | {"style": next(iter(script.styles), "Default")}
-        event = {name: usual.get(name, "") for name in script.names}
+    event = event or script.usual_event.copy()
     speakers = {word.speaker for line in cue.lines for word in line}
     if speakers != {None}:
         name = (label(speakers.pop()) or "").replace(",", ";") if len(speakers) == 1 else ""
@@ -232,6 +241,8 @@ def _event(cue: Cue, look: Look, script: _Script) -> str:
 def _text(cue: Cue, look: Look, script: _Script, style: _Style) -> str:
     opening = _opening_tags(cue, script, style)
     face = overridden(style.face, opening, style.face)
+    if face == PLAIN and all(is_plain(line, look) for line in cue.lines):
+        return opening + "\\N".join([_escape(join_words(line)) for line in cue.lines])
     clock, end = round(cue.start * 100), round(cue.end * 100)
     lines = []
     for line in cue.lines:
@@ -244,7 +255,7 @@ def _text(cue: Cue, look: Look, script: _Script, style: _Style) -> str:
                 stop = min(max(round(piece.word.end * 100), start), end)
                 text += f"{{\\k{start - clock}}}" * (start > clock) + f"{{\\k{stop - start}}}"
                 clock = stop
-            text += piece.text.translate(_ESCAPES)
+            text += _escape(piece.text)
         lines.append(text)
     return opening + "\\N".join(lines)
 
@@ -277,6 +288,11 @@ def _change(before: Face, after: Face) -> str:
     return f"{{{''.join(tags)}}}"
 
 
+def _escape(text: str) -> str:
+    return text.replace("\\", "\\" + JOINER).replace("{", "\\{").replace("}", "\\}")
+
+
 def _stamp(seconds: float) -> str:
     whole, hundredths = divmod(max(round(seconds * 100), 0), 100)
-    return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}.{hundredths:02}"
+    parts = whole // 3600, whole // 60 % 60, whole % 60, hundredths
+    return "%d:%02d:%02d.%02d" % parts  # noqa: UP031 - as in `stamp`

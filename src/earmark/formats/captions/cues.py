@@ -16,11 +16,12 @@ from earmark.languages.tokens import is_unspaced, word_key
 from earmark.transcript import Cue, Face, Layout, Place, Setting, Sheet, Transcript, Word
 from earmark.words.fields import with_layout
 from earmark.words.repair import estimate_times
-from earmark.words.tokens import Token
+from earmark.words.tokens import MOST_SIGNS, Token
 
 log = logging.getLogger(__name__)
 _HOLD = 0.05  # seconds; YouTube repeats each line in a cue of 10 ms before it scrolls
 _SIGN_SPEED = 6  # characters a second; speech is not subtitled more slowly for long
+_MARKERS = (">>", "[SPEAKER_TURN", "[BLANK_AUDIO")  # which `tag_words` respells or drops
 _ENOUGH_WORDS = 60  # to tell a language by
 
 
@@ -34,6 +35,7 @@ class Caption(NamedTuple):
     markup: str = ""
     fields: str = ""
     sign: bool = False  # the file says that it is text in the picture
+    heading: str = ""
 
 
 class Captions(NamedTuple):
@@ -48,6 +50,33 @@ def to_cues(captions: Captions) -> list[Cue]:
         rows = _rows(caption, setting, is_sign)
         timed = estimate_times([word for row in rows for word in row], caption.start, max(caption.start, caption.end))
         cues.append(Cue(caption.start, caption.end, on_lines(timed, rows)))
+    return cues
+
+
+def to_whole_lines(captions: Captions) -> list[Cue] | None:
+    """The cues with each plain line as one `Word`, which is all that a writer that keeps lines needs.
+
+    None if reading them as a transcript would change their text or their times.
+    """
+    texts = _texts(captions.cues)
+    lines = list(chain.from_iterable(texts))
+    if any(cue.end <= cue.start for cue in captions.cues) or _unrolled(captions.cues, texts) is not None:
+        return None
+    if max(map(len, lines), default=0) > MOST_SIGNS or any(map("\n".join(lines).__contains__, _MARKERS)):
+        return None
+    cues = []
+    for number, (cue, own) in enumerate(zip(captions.cues, texts, strict=True), 1):
+        setting = Setting(
+            number, cue.start, cue.end, captions.sheet, cue.place, cue.markup, cue.fields, False, cue.heading
+        )
+        layout = Layout(setting)
+        rows: list[tuple[Word, ...]] = []
+        for line, text in zip(cue.lines, own, strict=True):
+            if len(line) > 1 or line[0].face != PLAIN:
+                rows = list(map(tuple, _rows(cue, setting, is_sign=False)))
+                break
+            rows.append((Word(text, speaker=line[0].speaker, layout=layout),))
+        cues.append(Cue(cue.start, cue.end, tuple(rows)))
     return cues
 
 
@@ -83,7 +112,7 @@ def _set(captions: Captions, texts: Sequence[list[str]]) -> list[tuple[Caption, 
     pairs, signs = _pairs(texts), _signs(captions, texts)
     found: list[tuple[Caption, Setting | None, bool]] = []
     for number, (cue, paired, is_sign) in enumerate(zip(cues, pairs, signs, strict=True), 1):
-        setting = Setting(number, cue.start, cue.end, sheet, cue.place, cue.markup, cue.fields, paired)
+        setting = Setting(number, cue.start, cue.end, sheet, cue.place, cue.markup, cue.fields, paired, cue.heading)
         found.append((cue, setting, is_sign))
     return found
 
@@ -149,10 +178,15 @@ def _words(line: Line, start: float | None) -> list[Word]:
     if len(line) == 1 and line[0].start is None and start is None:
         return said(line[0].text, speaker=line[0].speaker).words
     tokens: list[Token] = []
+    gap = ""  # a space between timed words goes with the second, as recognisers write it
     for part, part_start, end, speaker, _ in line:
+        if part == " " and part_start is None:
+            gap = part
+            continue
         if tokens and tokens[-1].start == part_start and tokens[-1][2:4] == (end, speaker):  # only the face differs
-            part = tokens.pop().text + part
-        tokens.append(Token(part, part_start, end, speaker))
+            gap = tokens.pop().text + gap
+        tokens.append(Token(gap + part, part_start, end, speaker))
+        gap = ""
     text = "".join([token.text for token in tokens])
     shown = [token for token in tokens if token.text.strip()]
     if not shown:

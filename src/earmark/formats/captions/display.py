@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple, cast
 
 from earmark.formats.assembly import is_spaced_from
-from earmark.formats.captions.markup import NAMED_COLOURS, PLAIN, Line, text_of
+from earmark.formats.captions.markup import NAMED_COLOURS, PLAIN, USUAL_PLACE, Line, text_of
 from earmark.formats.clock import Timebase
 from earmark.languages.tokens import is_unspaced
 from earmark.transcript import Cue, Face, Place, Setting, Sheet, Transcript, Word, join_words
@@ -64,7 +64,7 @@ def on_lines(words: Sequence[Word], lines: Iterable[Sequence[Word]]) -> tuple[tu
 
 def place_in(cue: Cue) -> Place:
     setting = setting_of(cue)
-    return (setting and setting.place) or Place()
+    return (setting and setting.place) or USUAL_PLACE
 
 
 def row_and_column(place: Place) -> tuple[int, int]:
@@ -106,8 +106,8 @@ def untouched_markup(cue: Cue, look: Look, format: str, parse: Callable[[str], l
 
 def pieces(line: Sequence[Word], look: Look) -> list[Piece]:
     """With `look.highlight`, each word opens a piece."""
-    if line and not (look.highlight or look.colours) and _is_plain(line):
-        return [Piece(False, join_words(line), line[0].speaker, PLAIN)]  # nearly every line
+    if is_plain(line, look):
+        return [Piece(False, join_words(line), line[0].speaker, PLAIN)]
     found: list[Piece] = []
     for (speaker, faces), group in groupby(line, _voice_and_faces):
         colour = look.colours.get(speaker, "") if look.colours else ""
@@ -124,10 +124,15 @@ def pieces(line: Sequence[Word], look: Look) -> list[Piece]:
     return found
 
 
-def _is_plain(line: Sequence[Word]) -> bool:
-    """Whether it has one voice and no faces."""
+def is_plain(line: Sequence[Word], look: Look) -> bool:
+    """Whether it is one piece without a face, as nearly every line is."""
+    if not line or look.highlight or look.colours:
+        return False
     speaker = line[0].speaker
-    return not [word for word in line if word.speaker != speaker or (word.layout and word.layout.faces)]
+    for word in line:  # noqa: SIM110 - twice as quick as `all`
+        if word.speaker != speaker or (word.layout and word.layout.faces):
+            return False
+    return True
 
 
 def _voice_and_faces(word: Word) -> tuple[str | None, tuple[tuple[int, Face], ...]]:

@@ -14,6 +14,7 @@ from earmark.transcript import Face, Place
 JOINER = "\u2060"  # invisible; it keeps signs from being read as markup where a format has no escapes
 NOT_IN_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # it has no way to write these
 PLAIN = Face()
+USUAL_PLACE = Place()
 # WebVTT's classes, in the order of teletext's codes.
 NAMED_COLOURS = {
     "black": "000000",
@@ -138,7 +139,7 @@ def place_of(anchor: int, x: float | None = None, y: float | None = None) -> Pla
     """None for the usual place."""
     x, y = (None if share is None else round(min(1.0, max(0.0, share)), 4) for share in (x, y))
     place = Place(anchor, x, y)
-    return None if place == Place() else place
+    return None if place == USUAL_PLACE else place
 
 
 def tagged_lines(body: str) -> list[Line]:
@@ -152,6 +153,8 @@ def _tagged_runs(body: str) -> Iterator[Run]:
     start = speaker = None
     faces = [("", PLAIN)]  # each open tag, with the face inside it
     untouched = True  # whether nothing has been shown since the last time
+    if "<c." not in body:  # YouTube puts every word in a class that styles nothing
+        body = body.replace("<c>", "").replace("</c>", "")
     parts = _TAG.split(body)  # a text, then a tag's groups, and so on
     width = 1 + _TAG.groups
     for at in range(0, len(parts) - 1, width):

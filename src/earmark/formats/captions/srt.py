@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from earmark.formats.captions.display import (
     Look,
     anchor_at,
+    is_plain,
     pieces,
     place_in,
     point_of,
@@ -13,9 +14,9 @@ from earmark.formats.captions.display import (
     setting_of,
     untouched_markup,
 )
-from earmark.formats.captions.markup import JOINER, PLAIN, in_tags, tagged_lines
+from earmark.formats.captions.markup import JOINER, PLAIN, USUAL_PLACE, in_tags, tagged_lines
 from earmark.formats.clock import stamp
-from earmark.transcript import Cue, Place, Word
+from earmark.transcript import Cue, Place, Word, join_words
 
 # SubRip has no escapes, and players show "&lt;" as it is, so only what would be taken for markup is broken up.
 _MARKUP = re.compile(r"<(?=[^<]*>|/?[A-Za-z])|\{(?=\\|\w:)|&(?=#?\w+;)|--(?=>)|\\(?=[Nnh])")
@@ -37,20 +38,22 @@ def write_cue(cue: Cue, number: int, look: Look) -> str:
 
 def _anchor_tag(place: Place) -> str:
     """The nearest of the nine places that players know."""
-    if place == Place():
+    if place == USUAL_PLACE:
         return ""
     row, column = row_and_column(place)
     x, y = point_of(place)
     anchor = anchor_at(
         row if place.y is None else min(int(3 * y), 2), column if place.x is None else min(int(3 * x), 2)
     )
-    return "" if anchor == Place().anchor else f"{{\\an{anchor}}}"
+    return "" if anchor == USUAL_PLACE.anchor else f"{{\\an{anchor}}}"
 
 
 def _line(line: Sequence[Word], look: Look) -> str:
+    if is_plain(line, look):
+        return _escape(join_words(line))
     parts = []
     for piece in pieces(line, look):
-        text = _MARKUP.sub(rf"\g<0>{JOINER}", piece.text)
+        text = _escape(piece.text)
         if piece.face != PLAIN:
             text = in_tags(text, piece.face)
             text = f'<font color="#{piece.face.colour}">{text}</font>' if piece.face.colour else text
@@ -58,8 +61,14 @@ def _line(line: Sequence[Word], look: Look) -> str:
     return "".join(parts)
 
 
+def _escape(text: str) -> str:
+    return _MARKUP.sub(lambda found: found[0] + JOINER, text)
+
+
 def with_names(cue: Cue) -> Cue:
     """The cue with its speakers' names in the text, since SubRip has no other place for them."""
+    if not any(line[0].speaker for line in cue.lines):
+        return cue
     lines, speaker = [], None
     for first, *rest in cue.lines:
         name = f"{first.speaker}: " if first.speaker and first.speaker != speaker else ""

@@ -67,6 +67,7 @@ def _setting(entry: Document, sheet: Sheet) -> Setting:
         markup=str(entry.get("markup", "")),
         fields=" ".join(str(entry.get("fields", "")).splitlines()),
         paired=bool(entry.get("paired")),
+        heading=str(entry.get("heading", "")).replace("-->", ""),
     )
 
 

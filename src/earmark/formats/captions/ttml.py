@@ -99,6 +99,8 @@ def _units(root: "Element") -> dict[str, float]:
 def _time(text: str | None, frame: _Frame) -> float | None:
     if not text:
         return None
+    if text[-1] == "s" and text[-2:] != "ms" and ":" not in text:
+        return float(text[:-1])
     units, timebase = frame.document.units, frame.document.timebase
     if ":" not in text:
         number = text.rstrip("hmsft ")
@@ -165,7 +167,9 @@ def _runs(element: "Element", frame: _Frame, timed: bool) -> list[Run]:
             runs.append(Run("\n"))
         elif child.tag == "span" and own.properties.get("ruby") not in ("text", "textContainer", "delimiter"):
             runs += _runs(child, own, timed or "begin" in child.attrib)
-        if tail := (child.tail or "").replace("\n", line_feed):
+        if child.tail == " ":
+            runs.append(_SPACE)
+        elif tail := (child.tail or "").replace("\n", line_feed):
             runs.append(Run(tail, speaker=frame.speaker, face=face) if tail.strip(" \t") else _SPACE)
     return runs
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from earmark.errors import InputError
 from earmark.formats.assembly import label
@@ -13,6 +13,7 @@ from earmark.formats.captions.display import (
     ALIGNED_COLUMNS,
     Look,
     anchor_at,
+    is_plain,
     pieces,
     place_in,
     row_and_column,
@@ -24,6 +25,7 @@ from earmark.formats.captions.display import (
 from earmark.formats.captions.markup import (
     NAMED_COLOURS,
     PLAIN,
+    USUAL_PLACE,
     Run,
     anchor_in,
     in_tags,
@@ -32,7 +34,7 @@ from earmark.formats.captions.markup import (
     text_of,
 )
 from earmark.formats.clock import read_time, stamp
-from earmark.transcript import Cue, Place, Sheet, Word
+from earmark.transcript import Cue, Place, Sheet, Word, join_words
 
 HEADER = "WEBVTT\n\n"
 _HIGHLIGHT = "STYLE\n::cue(:future) { color: #9e9e9e; }\n\n"
@@ -62,10 +64,11 @@ def _timings(text: str) -> list[re.Match[str]]:
 
 def _is_timing(found: re.Match[str]) -> bool:
     """Prose gives times of day too: "9:00 -> 17:00 is the day shift". It gives no fractions of a second."""
-    if "." in found["start"] or "," in found["start"]:
+    start = found["start"]
+    if "." in start or "," in start:
         return True
     only_settings = all(":" in part for part in found["settings"].split())
-    return only_settings and ("-->" in found["arrow"] or found["start"].count(":") > 1)
+    return only_settings and ("-->" in found["arrow"] or start.count(":") > 1)
 
 
 def read(text: str) -> Captions:
@@ -77,22 +80,24 @@ def read(text: str) -> Captions:
     # Teams pads no field, not even the milliseconds: its 0:1:4.70 is 64.07 s.
     unpadded = bool(timings and re.match(r"\d+:\d:", timings[0]["start"]) and re.search(r":\d+\.\d\d0\s", text))
     _check(text, header, 0)
-    cues = []
-    for i, timing in enumerate(timings, 1):
-        last = i == len(timings)
-        body = text[timing.end() : None if last else timings[i].start()]
-        start, end = _time(timing["start"], unpadded), _time(timing["end"], unpadded)
-        if last and (_cut_short(body, numbered) or (not body and end <= start)):
-            line = text.rstrip().count("\n") + 1
-            raise InputError(f"is cut short in its last cue, at line {line}")
-        if not last:
-            body = _without_name(body, web, numbered)
-        if web and "\n\n" in body:
-            body = _ASIDE.sub("", body)
-        _check(text, body, timing.end())
-        cues.append(_caption(start, end, body.strip(), timing["settings"].strip()))
     if not timings and not web:
         raise InputError("is cut short in its first cue")
+    cues = []
+    heading = _parted(header, web, numbered)[1]
+    for timing, following in zip_longest(timings, timings[1:]):
+        start, end = _time(timing["start"], unpadded), _time(timing["end"], unpadded)
+        if following:
+            body, next_heading = _parted(text[timing.end() : following.start()], web, numbered)
+        else:
+            body = text[timing.end() :]
+            if _cut_short(body, numbered) or (not body and end <= start):
+                line = text.rstrip().count("\n") + 1
+                raise InputError(f"is cut short in its last cue, at line {line}")
+            body, last_notes = _without_notes(body) if web else (body, "")
+            heading, next_heading = last_notes + heading, ""
+        _check(text, body, timing.end())
+        cues.append(_caption(start, end, body.strip(), timing["settings"].strip(), heading))
+        heading = next_heading
     if unpadded and not web and all(len(cue.lines) == 2 for cue in cues):  # Teams' text export: a name, then the words
         cues = [cue._replace(lines=[[Run(text_of(cue.lines[1]), speaker=text_of(cue.lines[0]))]]) for cue in cues]
     language = re.search(r"^Language: *(\S+)", header, re.M)
@@ -100,13 +105,13 @@ def read(text: str) -> Captions:
     return Captions(cues, Sheet("vtt" if web else "srt", blocks, language[1] if language else ""))
 
 
-def _caption(start: float, end: float, body: str, settings: str) -> Caption:
+def _caption(start: float, end: float, body: str, settings: str, heading: str) -> Caption:
     has_tags = "<" in body or "{" in body or "&" in body
     place = _place(settings) if settings else None
     if has_tags and (anchor := anchor_in(body)):
         place = place_of(anchor)
     markup = "\n".join(filter(str.strip, body.split("\n"))) if has_tags else ""
-    return Caption(start, end, tagged_lines(body), place, markup, settings)
+    return Caption(start, end, tagged_lines(body), place, markup, settings, False, heading)
 
 
 @lru_cache(maxsize=1024)
@@ -146,24 +151,48 @@ def _time(text: str, unpadded: bool) -> float:
     return read_time(text)
 
 
-def _without_name(body: str, web: bool, numbered: bool) -> str:
-    """The text between two lines of times, less the next cue's number or name."""
-    rest, _, last = body.rstrip().rpartition("\n")
-    touching = body[len(body.rstrip()) :].count("\n") == 1
-    alone = bool(rest) and not rest.rpartition("\n")[2].strip()
-    if last.strip().isdigit():
-        return rest if numbered or (touching and alone) else body
-    return rest if web and touching and alone else body
+def _parted(between: str, web: bool, numbered: bool) -> tuple[str, str]:
+    """What stands between two lines of times: the first cue's text, and the second's heading, less any number."""
+    bare = between.rstrip()
+    rest, _, last = bare.rpartition("\n")
+    is_number = last.strip().isdigit()
+    is_name = is_number and numbered
+    if not is_name and (web or is_number):
+        is_touching = between.count("\n", len(bare)) == 1
+        is_name = is_touching and bool(rest) and not rest.rpartition("\n")[2].strip()
+    text = rest if is_name else between
+    if not web:
+        return text, ""
+    text, notes = _without_notes(text)
+    return text, f"{notes}{last.strip()}\n" if is_name and not is_number else notes
+
+
+def _without_notes(text: str) -> tuple[str, str]:
+    """The text without WebVTT's notes and stray blocks, and the notes."""
+    if "\n\n" not in text:
+        return text, ""
+    asides = map(str.strip, _ASIDE.findall(text))
+    return _ASIDE.sub("", text), "".join([f"{aside}\n\n" for aside in asides if aside.startswith("NOTE")])
 
 
 def write(cues: Sequence[Cue], look: Look) -> str:
     sheet = sheet_of(cues)
     blocks = sheet.header if sheet and sheet.format == "vtt" else ""
-    body = "".join([write_cue(cue, 0, look) for cue in cues])
+    headings = _headings(cues) if sheet and sheet.format == "vtt" else {}
+    body = "".join([headings.get(at, "") + write_cue(cue, 0, look) for at, cue in enumerate(cues)])
     for colour in sorted(set(re.findall(r"<c\.color([\dA-F]{6})>", body))):
         if f".color{colour}" not in blocks:
             blocks += f"STYLE\n::cue(.color{colour}) {{ color: #{colour}; }}\n\n"
     return HEADER + _HIGHLIGHT * look.highlight + blocks + body
+
+
+def _headings(cues: Sequence[Cue]) -> dict[int, str]:
+    """By the cue's index. A name must be unique, so of a cue that was split only the first part has it."""
+    firsts: dict[int, tuple[int, str]] = {}
+    for at, setting in enumerate(map(setting_of, cues)):
+        if setting and setting.heading:
+            firsts.setdefault(setting.number, (at, setting.heading))
+    return dict(firsts.values())
 
 
 def write_cue(cue: Cue, number: int, look: Look) -> str:
@@ -179,7 +208,7 @@ def write_cue(cue: Cue, number: int, look: Look) -> str:
 
 def _settings(place: Place, line_count: int) -> str:
     """Not every browser takes an alignment after `line`, so it gives the top of the text."""
-    if place == Place():
+    if place == USUAL_PLACE:
         return ""
     row, column = row_and_column(place)
     settings = []
@@ -204,6 +233,8 @@ def _highlighted(cue: Cue) -> dict[Word, str]:
 
 
 def _line(line: Sequence[Word], look: Look, timed: dict[Word, str]) -> str:
+    if is_plain(line, look) and not line[0].speaker:
+        return _escape(join_words(line))
     parts = []
     for speaker, group in groupby(pieces(line, look), lambda piece: piece.speaker):
         text = ""
