@@ -71,3 +71,10 @@ def test_words_are_given_as_soon_as_they_are_whole():
 @pytest.mark.parametrize("content", ["Hello\n,\nit", "Hello\n, it", '{"word": "Hello"}\n{"word": ","}\n{"word": "it"}'])
 def test_a_mark_by_itself_has_no_text(content):
     assert [(word.text, word.mark) for word in heard(content)[0]] == [("Hello", ""), ("", ","), ("it", "")]
+
+
+def test_a_name_that_has_been_a_speakers_stays_one():
+    reader = StreamReader()
+    lines = [b"Okafor: Hello.", b"Okafor: the bridge is shut", b"Paris: It fell."]
+    firsts = [reader.feed(line)[0] for line in lines]
+    assert [(word.text, word.speaker) for word in firsts] == [("Hello", "Okafor"), ("the", "Okafor"), ("Paris", None)]

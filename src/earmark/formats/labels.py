@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from earmark.languages.tokens import is_unspaced
+from earmark.languages.tokens import is_unspaced, word_key
 
 _PREFIX = re.compile(
     r"(?:>> ?)?(?:\[(?P<set_off>[^\[\]]{1,60})\]:|(?P<bare>[^\s:：\[][^:：]{0,59}?) ?(?::(?!\S)|：|:(?=[^\W\d_])))\s*"
@@ -59,6 +59,15 @@ _GIVEN_NAMES = frozenset(
     pedro rafael ricardo rita rui sara sofia teresa tiago
     dr. dra. mr. mrs. ms. sr. sra. host interviewer narrator entrevistador entrevistadora narrador""".split()
 )
+# People who talk greet each other, and speak of themselves and their listener. A news brief does not.
+_TALK = frozenset(
+    """i i'm i've i'll i'd me my we we're we've we'll our let's you you're you've your hello hi hey thanks thank welcome
+    goodbye bye yes yeah okay sorry please morning evening
+    eu meu minha nós nosso nossa vamos estou acho você vocês olá oi obrigado obrigada sim bom boa
+    yo hola gracias je j'ai nous vous bonjour merci oui ich wir hallo danke ja io ciao grazie buongiorno""".split()
+)
+_TALK_WORD = re.compile(r"[\w']+")
+_LISTED_LANGUAGES = ("en", "pt")  # whose ordinary words are known
 _SENTENCE_ENDS = tuple(".?!…。？！")
 
 
@@ -106,7 +115,7 @@ def _speakers(labels: Sequence[Label], line_count: int, *, sparse: bool, opens: 
     mid_sentence = {label.name for label in labels if _goes_on(label) and counts[label.name] == 1}
     likely = set(filter(is_name, possible - mid_sentence)) | asking
     named = [label for label in labels if label.name in likely]
-    if not named or may_be_titles(named, line_count):
+    if not named or may_be_titles(named, line_count) or _are_datelines(named):
         return set()
     if len(named) == 1:
         return likely if sparse and line_count == 1 and _is_monologue(named[0]) else set()
@@ -115,11 +124,25 @@ def _speakers(labels: Sequence[Label], line_count: int, *, sparse: bool, opens: 
 
 
 def may_be_titles(labels: Sequence[Label], line_count: int) -> bool:
-    """Whether labels could be halves of titles or datelines, as in "Chernobyl: The Report", and no one's names."""
+    """Whether labels could be halves of titles, as in "Chernobyl: The Report", and no one's names."""
+    return _are_unknown(labels) and (len(labels) < line_count or all(map(_is_headline, labels)))
+
+
+def _are_datelines(labels: Sequence[Label]) -> bool:
+    """Whether the lines could be a list of news briefs or entries, as in "Paris: It fell.", and no one's talk."""
+    is_answered = any(label.rest.endswith("?") for label in labels[:-1])
+    return _are_unknown(labels) and not is_answered and all(_is_report(label.rest) for label in labels)
+
+
+def _are_unknown(labels: Sequence[Label]) -> bool:
+    """Whether nothing in the names shows them to be people's: none comes again, and none is a given name or a role."""
     names = {label.name for label in labels}
-    if len(names) < len(labels) or any(map(_is_person, names)):
-        return False
-    return len(labels) < line_count or all(map(_is_headline, labels))
+    return len(names) == len(labels) and not any(map(_is_person, names))
+
+
+def _is_report(text: str) -> bool:
+    words = _TALK_WORD.findall(normalize("NFC", text).lower().replace("’", "'"))
+    return text[:1].isupper() and _TALK.isdisjoint(words)
 
 
 def _is_headline(label: Label) -> bool:
@@ -128,7 +151,16 @@ def _is_headline(label: Label) -> bool:
 
 def _is_monologue(label: Label) -> bool:
     """For the label of a text's only line. A title may hold a person's name too, but is no sentence."""
-    return _is_role(label.name) or (_is_person(label.name) and label.rest.endswith(_SENTENCE_ENDS))
+    if _is_role(label.name):
+        return True
+    return label.rest.endswith(_SENTENCE_ENDS) and (_is_person(label.name) or _is_proper_name(label.name))
+
+
+def _is_proper_name(name: str) -> bool:
+    """Whether it holds no ordinary word, as "Confession" and "Lisbon Budget" do."""
+    from earmark.languages.ordinary import is_ordinary
+
+    return not any(is_ordinary(word_key(part), code) for part in name.split() for code in _LISTED_LANGUAGES)
 
 
 def _is_person(name: str) -> bool:

@@ -36,6 +36,7 @@ class StreamReader:
         self._size = 0  # of the JSON among them
         self._depth = 0  # braces open in it
         self._begun = False
+        self._speakers: set[str] = set()
         self._last: list[tuple[str, float | None]] = []
 
     def feed(self, line: bytes) -> list[Word]:
@@ -69,7 +70,16 @@ class StreamReader:
             self._held.append(line)
             return []
         self._begun = True
-        return [*self._words(parse_text, self._release("\n")), *self._words(parse_text, line)]
+        return [*self._words(parse_text, self._release("\n")), *self._spoken_line(line)]
+
+    def _spoken_line(self, line: str) -> list[Word]:
+        """One line seldom shows that its label is a name, so a name that has been a speaker's stays one."""
+        name, colon, rest = line.strip().partition(":")
+        if colon and name in self._speakers:
+            line = f"[{name}]:{rest}"
+        words = self._words(parse_text, line)
+        self._speakers.update(word.speaker for word in words[:1] if word.speaker)
+        return words
 
     @staticmethod
     def _is_whole(line: str) -> bool:
