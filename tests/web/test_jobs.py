@@ -236,6 +236,32 @@ def test_a_stale_change_is_refused_and_undo_goes_back(server, meeting_json):
     assert change(server, job, "undo", 2).status_code == 409
 
 
+def test_a_version_is_read_whole_while_another_tab_takes_it_back(server, monkeypatch):
+    job = server.finish_job("a.txt", b"Lock the gait.")
+    history, store = server.services.history, server.services.jobs.store
+    server.post(f"/v1/jobs/{job}/words", json={"revision": 0, "first": 2, "stop": 3, "text": "gate."})
+
+    def other_tab():
+        """Its change after an Undo deletes the files of the version that was undone."""
+        server.post(f"/v1/jobs/{job}/undo", json={"revision": 1})
+        server.post(f"/v1/jobs/{job}/words", json={"revision": 2, "first": 2, "stop": 3, "text": "door."})
+
+    other, read = threading.Thread(target=other_tab), history._draft
+
+    def overtaken_read(*arguments):
+        if other.ident is None:
+            other.start()
+            other.join(0.5)  # it gets through only if nothing holds it up
+        return read(*arguments)
+
+    monkeypatch.setattr(history, "_draft", overtaken_read)
+    seen, draft = history.current(job)
+    other.join()
+    assert (seen.revision, draft.transcript.text) == (1, "Lock the gate.")
+    assert not store.transcript_path(seen, 1).exists()
+    assert history.current(job)[1].transcript.text == "Lock the door."
+
+
 def test_a_job_with_every_word_deleted_still_opens(server):
     job = server.finish_job("a.txt", "Hello there.")
     assert change(server, job, "words", 0, first=0, stop=2, text="").json()["words"] == 0

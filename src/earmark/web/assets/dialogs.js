@@ -9,10 +9,21 @@ const PREVIEW_MS = 200; // after the last key
 let isTypedIn = false;
 guardLeaving(() => isTypedIn && find("dialog[open]"));
 
+/** Every dialog ends in a notice and two buttons. What its own footer holds goes before those. */
+function addEnding(dialog) {
+  const form = dialog.firstElementChild;
+  const own = form.querySelector("footer");
+  own?.remove();
+  form.append(find("#dialog-ending").content.cloneNode(true));
+  form.lastElementChild.prepend(...(own?.children ?? []));
+  if (dialog.dataset.save) form.elements.save.textContent = dialog.dataset.save;
+}
+
 function ask(link, selector, values, save) {
   const dialog = find(selector);
   const form = dialog.firstElementChild;
   const fields = form.elements;
+  if (!fields.save) addEnding(dialog);
   form.reset();
   for (const [name, value] of Object.entries(values)) fields[name].value = value;
   fields.cancel.onclick = () => dialog.close();
