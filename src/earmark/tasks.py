@@ -11,7 +11,7 @@ from earmark._base.files import write_bytes, write_text
 from earmark.errors import OptionError
 from earmark.formats.sources import read_bytes
 from earmark.formats.writers import CUE_WRITERS, DIGEST_FORMATS
-from earmark.result import ENDINGS, word_document
+from earmark.result import ENDINGS, PAGE_SOUND, word_document
 from earmark.settings import Settings
 from earmark.transcript import Transcript
 
@@ -60,7 +60,7 @@ class Task:
     def endings(self) -> tuple[str, ...]:
         """What follows the stem in the name of each file."""
         if self.command == "run":
-            return ENDINGS
+            return (*ENDINGS, PAGE_SOUND)
         ending = _ENDINGS.get(self.format, self.format)
         if self.command != "summarize" or self.format == "chapters":
             return (ending,)
@@ -109,7 +109,10 @@ def render(command: str, source: pipeline.Source, format: str, settings: Setting
         return _subtitle_file(command, source, format, settings).decode()
     if settings.subtitles.retimes:
         raise OptionError(f"an offset, a timecode or another frame rate is for subtitles, not for {format}")
-    return formats.render_transcript(_transcript(command, source, format, settings), format)
+    transcript = _transcript(command, source, format, settings)
+    if format in ("ctm", "rttm") and isinstance(source, Path):  # their rows name the recording, after its file
+        transcript = replace(transcript, audio=transcript.audio or source)
+    return formats.render_transcript(transcript, format)
 
 
 def _subtitle_file(command: str, source: pipeline.Source, format: str, settings: Settings) -> bytes:

@@ -4,9 +4,11 @@ import subprocess
 import sys
 
 import pytest
-from factories import COMMAND, EXAMPLES, earmark_command
+from audio.media_aids import likeness, write_media
+from factories import COMMAND, EXAMPLES, earmark_command, transcript_of
 
 import earmark
+from earmark.audio.decoding import open_recording
 from earmark.cli import COMMANDS
 from earmark.errors import OptionError
 from earmark.result import ENDINGS
@@ -123,3 +125,34 @@ print(json.dumps([before, *(name in sys.modules for name in ("onnxruntime", "tor
 def test_python_refuses_an_option_that_it_would_ignore(talk):
     with pytest.raises(OptionError, match="max_line_width"):
         earmark.summarize(talk, max_line_width=30)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "silent_tracks", "played"),
+    [
+        ("a.mkv", "pcm_s16le", 1, "talk.sound.mp3"),
+        ("a.aiff", "pcm_s16be", 0, "talk.sound.mp3"),
+        ("a.mp4", "aac", 0, "../a.mp4"),
+    ],
+)
+def test_the_page_gets_a_copy_of_sound_that_a_browser_would_not_play(tmp_path, name, codec, silent_tracks, played):
+    voice = open_recording(EXAMPLES / "bulletin.opus").samples(3.4, 7.4)
+    write_media(tmp_path / name, *[0 * voice] * silent_tracks, voice, codec=codec)
+    transcript_of("Good evening, here is the news.", step=0.5).save(tmp_path / "talk.json")
+    options = ["--audio", name, "--speakers", "off", "--method", "lead", "--punctuator", "maxent", "-d", "out"]
+    assert earmark_command("run", "talk.json", *options, cwd=tmp_path).returncode == 0
+    page = (tmp_path / "out" / "talk.html").read_text("utf-8")
+    assert f'"media":"{played}"' in page and '"otherTrack":false' in page
+    assert (tmp_path / "out" / "talk.sound.mp3").exists() == (played == "talk.sound.mp3")
+    assert likeness(open_recording(tmp_path / "out" / played).samples(), voice) > 0.9
+
+
+def test_a_ctm_is_named_after_its_input(talk):
+    talk.write_text("[0:01] Hello.")
+    assert earmark_command("convert", talk, "-f", "ctm").stdout.startswith("talk 1 1.000 ")
+
+
+def test_a_switch_that_may_be_on_by_default_can_be_turned_off():
+    command = ["convert", EXAMPLES / "bulletin.json", "-f", "scc"]
+    assert ";" in earmark_command(*command).stdout
+    assert earmark_command(*command, "--no-drop-frame").stdout.split()[2].count(":") == 3

@@ -17,7 +17,8 @@ def with_options(groups: Groups) -> Callable[[Command], Command]:
     for group in groups:
         for option in options_of(group):
             heading = option.rules.heading or group.HEADING
-            parameter = Parameter(help=option.described, group=heading, alias=option.rules.aliases)
+            negative = option.flag.replace("--", "--no-") if option.rules.negatable else ()
+            parameter = Parameter(help=option.described, group=heading, alias=option.rules.aliases, negative=negative)
             annotations[option.name] = Annotated[option.kind, parameter]
     keywords = TypedDict("keywords", annotations, total=False)  # type: ignore[misc]
 

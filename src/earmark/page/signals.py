@@ -15,6 +15,9 @@ _BARS = 2000  # of the waveform: more than a wide screen shows
 _FRAMES_A_POINT = 3  # of the contours: 30 ms still gives a syllable five points
 _LOWEST, _PER_OCTAVE = 50, 64  # a pitch's byte counts steps of a fifth of a semitone from this many hertz
 _DECIBELS = 55  # the range of energy that is shown, under the loud frames
+# What browsers play, by FFmpeg's names. "mov" is MP4 and M4A too, and "matroska" WebM.
+_PLAYED_CONTAINERS = frozenset("aac flac matroska mov mp3 ogg wav".split())
+_PLAYED_CODECS = frozenset("aac flac mp3 opus vorbis pcm_u8 pcm_s16le pcm_s24le pcm_f32le pcm_alaw pcm_mulaw".split())
 
 
 def pack(values: ArrayLike) -> str:
@@ -56,6 +59,19 @@ def word_signals(transcript: Transcript) -> dict[str, Any]:
     said = np.column_stack([letters.cumsum() - letters, letters.cumsum()]).ravel()
     rate = np.diff(np.interp(np.linspace(0, ends[-1], _BARS + 1), times, said))
     return {"duration": float(ends[-1]), "waveform": pack(_scaled(rate))}
+
+
+def needs_own_sound(recording: "Recording") -> bool:
+    """Whether a page must play a copy of the sound, since a browser would give another track of the file, or none."""
+    from earmark.audio.media import open_media
+
+    if not recording.length:
+        return False
+    with open_media(recording.path, recording.name) as container:
+        codec = container.streams.audio[0].codec_context
+        is_known = codec and codec.codec.canonical_name in _PLAYED_CODECS
+        is_playable = is_known and container.format.name.partition(",")[0] in _PLAYED_CONTAINERS
+    return not (is_playable and _is_what_browsers_play(recording))
 
 
 def _is_what_browsers_play(recording: "Recording") -> bool:

@@ -22,6 +22,7 @@ class Rules:
     aliases: tuple[str, ...] = ()  # further spellings on the command line
     heading: str | None = None  # in the help, if not its group's
     public: bool = False  # a server's client may set it: it names no path, model or address
+    negatable: bool = False  # a switch that may be on by default, so the command takes --no-NAME too
     tuned: bool = False  # its default depends on the method
     choices: tuple[str, ...] = ()
     least: float = 0

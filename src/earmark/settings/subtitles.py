@@ -28,7 +28,7 @@ class DeliverySettings(_Framed):
         pattern=r"(?:[01]?\d|2[0-3]):[0-5]\d:[0-5]\d[:;]\d\d",
         wanted="HH:MM:SS:FF",
     )
-    drop_frame: bool | None = option(None, "Count in drop-frame timecode, as STL and SCC do at 29.97.")
+    drop_frame: bool | None = option(None, "Count in drop-frame timecode, as STL and SCC do at 29.97.", negatable=True)
 
     @property
     def retimes(self) -> bool:
@@ -59,7 +59,7 @@ class LimitSettings(_Framed):
     highlight_words: bool | None = option(
         None, "Light each word as it is said, in WebVTT and ASS.", aliases=("--highlight_words",)
     )
-    colours: bool | None = option(None, "Tell speakers apart by colour.")
+    colours: bool | None = option(None, "Tell speakers apart by colour.", negatable=True)
     keep_suspect: bool | None = option(None, "Show words that the recogniser probably invented, or doubts.")
 
 

@@ -14,7 +14,7 @@ from earmark import formats, pipeline, progress
 from earmark.audio.decoding import Recording, recording_of
 from earmark.errors import EarmarkError, InputError
 from earmark.page.outline import Outline
-from earmark.page.signals import recording_signals, word_signals
+from earmark.page.signals import needs_own_sound, recording_signals, word_signals
 from earmark.recognition import journal
 from earmark.settings import Settings
 from earmark.summary.digest import save_span
@@ -148,10 +148,10 @@ class Jobs:
         return job
 
     def _prepare_playing(self, job: Job, recording: Recording) -> dict[str, Any]:
-        """The page's signals. Where a browser would play another track than the words', their sound is saved apart."""
+        """The page's signals. Sound that a browser would not play from the upload is saved apart."""
         progress.report("Drawing the waveform", 0, 1)
         signals = recording_signals(recording)
-        if signals.get("otherTrack"):
+        if needs_own_sound(recording):
             progress.report("Saving the sound track", 0, 1)
             save_span(recording, 0, recording.duration, self.store.sound_path(job))
         return signals

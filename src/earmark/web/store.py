@@ -151,7 +151,7 @@ class Store:
         return self.path_of(job, job.recording)
 
     def sound_path(self, job: Job) -> Path:
-        """The tracks that were recognised. It exists only if a browser would play others of the recording."""
+        """The tracks that were recognised. It exists only if a browser would not play them from the recording."""
         return self.root / job.id / "sound.mp3"
 
     def transcript(self, job: Job, version: int | None = None) -> Transcript:
