@@ -34,6 +34,11 @@ def one_line(error: BaseException) -> str:
     return printable(text)
 
 
+def counted(count: int, noun: str) -> str:
+    """For a message: 1 cue, or 1,200 cues."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def printable(text: str) -> str:
     """With no control character to act on the user's terminal."""
     return "".join(character if character.isprintable() else " " for character in text)

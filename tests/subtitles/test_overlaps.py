@@ -50,7 +50,7 @@ def test_a_bare_backchannel_is_left_out_with_a_notice(caplog):
     subtitles = cut(talk((0, "A", SPEECH), (1.0, "B", "Mm-hmm."), (3.0, "C", "Yeah.")))
     assert " ".join(lines(subtitles)) == SPEECH
     assert [(span.start, span.label) for span in subtitles.left_out] == [(1, "overlap"), (3, "overlap")]
-    assert "leave out 2 listeners' words" in caplog.text
+    assert "leave out 2 words that listeners said" in caplog.text
 
 
 def test_an_answer_and_a_refusal_stay():

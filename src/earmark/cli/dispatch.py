@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from earmark.cli.terminal import say
-from earmark.errors import EarmarkError, OptionError
+from earmark.errors import EarmarkError, OptionError, counted
 from earmark.settings import Settings
 
 RUN_FOLDER = Path("earmark-out")
@@ -76,7 +76,7 @@ def check_subtitles(inputs: Sequence[Path], options: Mapping[str, Any]) -> int:
             for fault in check(path, settings):
                 print(f"{given}: {fault}")
                 faults += 1
-    say(f"{faults} broken {'limit' if faults == 1 else 'limits'}" if faults else "every cue is within the limits")
+    say(counted(faults, "broken limit") if faults else "every cue is within the limits")
     return int(bool(faults))
 
 

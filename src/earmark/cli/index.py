@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from earmark.cli.terminal import say
+from earmark.errors import counted
 from earmark.settings.inputs import LanguageSettings
 
 
@@ -33,4 +34,4 @@ def index(
     language = LanguageSettings(language=language).language
     output = output or index_beside(folder)
     passages = index_folder(folder, output, language)
-    say(f"indexed {passages:,} {'passage' if passages == 1 else 'passages'}; use them with --collection {output}")
+    say(f"indexed {counted(passages, 'passage')}; use them with --collection {output}")

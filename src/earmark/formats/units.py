@@ -13,6 +13,7 @@ from earmark.words.repair import usual_length
 log = logging.getLogger(__name__)
 TIMECODE = r"\d\d?[:;][0-5]\d[:;][0-5]\d[:;]\d\d"
 _RATES = (24, 25, 30, 50, 60)
+_SLOWED = (24, 30, 60)  # NTSC has each a thousandth slower, with the same timecodes
 _SAMPLE = 200  # rows
 # A row's length in the file's unit, over the seconds that its words usually take.
 _SLOWEST_IN_SECONDS = 60
@@ -74,7 +75,8 @@ def frame_rate(timecodes: Sequence[str]) -> int:
     drop_frame = ";" in timecodes[0]
     rate = next((rate for rate in ((30, 60) if drop_frame else _RATES) if rate > last), 100)
     if not drop_frame:
-        log.warning("the timecodes state no frame rate, so %d frames a second are assumed", rate)
+        doubt = f"; if it is {rate / 1.001:.5g}, times are 3.6 s an hour early: export JSON or SRT" * (rate in _SLOWED)
+        log.warning("the timecodes state no frame rate, so %d frames a second are assumed%s", rate, doubt)
     return rate
 
 

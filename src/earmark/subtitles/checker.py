@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from earmark.errors import counted
 from earmark.formats.captions.display import DASHES, place_in, setting_of, sheet_of, words_in
 from earmark.formats.clock import stamp
 from earmark.languages import spoken_language
@@ -220,5 +221,5 @@ def _shot_faults(verb: str, time: float, lead: float, style: Style) -> Found:
     if near and not any(abs(cut - lead - time) < 0.5 / style.ticks_a_second + style.precision for cut in near):
         frames = round(abs(time - near[0]) * style.ticks_a_second)
         side = "after" if time > near[0] else "before"
-        where = f"{frames} frame{'s' * (frames > 1)} {side}" if frames else "on"
+        where = f"{counted(frames, 'frame')} {side}" if frames else "on"
         yield "shot", f"{verb} {where} the shot change at {stamp(near[0])}"

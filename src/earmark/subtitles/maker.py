@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from earmark._base.files import write_bytes
-from earmark.errors import InputError
+from earmark.errors import InputError, counted
 from earmark.formats import encode_cues, format_name, format_of, render_cues
 from earmark.formats.broadcast import scc, stl
 from earmark.formats.broadcast.delivery import moved, moved_word, speed_change
@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 LATEST = 2.0  # seconds after its first word by which a cue should be on screen
 _ROWS = {"stl": stl.TELETEXT_WIDTH, "scc": scc.COLUMNS}  # characters
 # A recogniser's segments are not finished subtitles: many are oversized, or stop anywhere, or are single words.
+_OVERSIZED = 1.25  # times the widest line, since another house's are a little longer
 _MOST_OVERSIZED = 1 / 3  # of the cues
 _FEWEST_CLOSED = 0.4  # of the cues, by a mark
 _SHORTEST_USUAL = 0.7  # seconds
@@ -153,7 +154,7 @@ def _is_finished(cues: Sequence[Cue], style: Style) -> bool:
         return bool(cues)
     if sum(word.estimated for word in words) < len(words) / 2 or any(w.layout and w.layout.label for w in words):
         return False
-    widest = 1.25 * style.max_line_width  # another house's lines are a little longer
+    widest = _OVERSIZED * style.max_line_width
     oversized = sum(any(style.width(join_words(line)) > widest for line in cue.lines) for cue in speech)
     closed = sum(bool(cue.lines[-1][-1].mark or cue.lines[-1][-1].tag) for cue in speech)
     return (
@@ -196,7 +197,8 @@ def _cut(
         spoken = _waiting_since(given, words)
     if left_out:
         example = f"{join_words(left_out[:1])!r} at {left_out[0].start:.1f} s"
-        log.warning("the subtitles leave out %d listeners' words said over a speaker, from %s", len(left_out), example)
+        count = counted(len(left_out), "word")
+        log.warning("the subtitles leave out %s that listeners said over a speaker, from %s", count, example)
     cues = cut_by_language(sdh.labelled(words, style, doubts) if with_labels else words, style)
     firsts = accumulate((sum(map(len, cue.lines)) for cue in cues), initial=0)
     said = {cue.lines[0][0]: spoken[first] for cue, first in zip(cues, firsts, strict=False)}
@@ -247,6 +249,6 @@ def _report(cues: Sequence[Cue], faults: Sequence[Fault], changed: Sequence[Chan
             log.warning("changed %s", change)
         for fault in faults:
             log.warning("left, in the new %s", fault)
-        log.warning("%d cues changed; %d of %d still break a limit", len(changed), count, len(cues))
+        log.warning("%s changed; %d of %d still break a limit", counted(len(changed), "cue"), count, len(cues))
     elif faults:
         log.warning("to keep every word, %d of %d cues break a limit; the first is %s", count, len(cues), faults[0])

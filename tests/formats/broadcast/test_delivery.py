@@ -147,7 +147,7 @@ def test_offsets_timecodes_and_rates(format, options, expected):
 
 def test_an_offset_that_pushes_cues_out_says_so(caplog):
     assert written(srt((1, 2, "A"), (2.5, 4, "B")), "srt", offset=-3).decode() == srt((0, 1, "B"))
-    assert "1 cues before the start" in caplog.text
+    assert "1 cue before the start" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -190,3 +190,12 @@ def test_ebu_tt_d_is_valid(content):
     from xmlschema import XMLSchema
 
     XMLSchema(Path(os.environ["EBU_TT_D_SCHEMA"])).validate(written(content, "ebu-tt-d").decode())
+
+
+def test_a_timecode_that_may_be_the_programmes_start_gets_the_offset_that_removes_it(caplog):
+    data = written(srt((3, 5, "Hello.")), "scc", start_timecode="10:00:00;00")
+    assert b"10:00:0" in written(data, "srt")
+    assert "give --offset -36000.0" in caplog.text
+    caplog.clear()
+    assert read(written(data, "srt", offset=-36000)).segments[0].start == pytest.approx(3, abs=0.1)
+    assert not caplog.records

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 
-from earmark.errors import OptionError
+from earmark.errors import OptionError, counted
 from earmark.formats.broadcast import scc, stl
 from earmark.formats.captions.display import SPEAKER_COLOURS, Look, faces_in, setting_of, sheet_of, words_in
 from earmark.formats.captions.markup import NAMED_COLOURS
@@ -34,11 +34,23 @@ def deliver(cues: Sequence[Cue], format: str, look: Look, delivery: DeliverySett
         ordered = _from_zero([moved(cue, scale, delivery.offset or 0) for cue in ordered])
     if origin:
         ordered = [moved(cue, 1, origin) for cue in ordered]
+    if ordered and not delivery.retimes and format not in ("stl", "scc"):
+        _check_origin(ordered[0].start, sheet)
     if losses := list(_losses(ordered, format, sheet)):
         log.warning("%s does not keep the input's %s", format, ", or its ".join(losses))
     if format in _NEED_LANGUAGE and ordered and not look.language:
         look = look._replace(language=spoken_language(words_in(ordered)))
     return ordered, look._replace(timebase=timebase, origin=origin)
+
+
+def _check_origin(first: float, sheet: Sheet) -> None:
+    """Programmes often start at a timecode of one hour or ten, but SCC and TTML cannot say whether this one does."""
+    if sheet.format not in ("scc", "ttml") or not sheet.frame_rate:
+        return
+    timebase = Timebase(sheet.frame_rate, sheet.drop_frame)
+    if hours := timebase.timecode(first)[0]:
+        cure = f"if the programme starts at {hours:02}:00:00, give --offset {-timebase.seconds(hours, 0, 0, 0):.1f}"
+        log.warning("the first cue has the timecode %s, and keeps that time; %s", timebase.stamp(first), cure)
 
 
 def speed_change(delivery: DeliverySettings, frame_rate: float | None) -> float:
@@ -64,7 +76,7 @@ def moved_word(word: Word, scale: float, offset: float) -> Word:
 def _from_zero(cues: list[Cue]) -> list[Cue]:
     kept = [cue if cue.start >= 0 else cue._replace(start=0.0) for cue in cues if cue.end > 0]
     if len(kept) < len(cues):
-        log.warning("the offset puts %d cues before the start, so they are left out", len(cues) - len(kept))
+        log.warning("the offset leaves out %s before the start", counted(len(cues) - len(kept), "cue"))
     return kept
 
 

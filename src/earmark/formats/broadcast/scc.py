@@ -11,6 +11,7 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from earmark.errors import counted
 from earmark.formats.broadcast.repertoire import respelt, spellings
 from earmark.formats.captions import ttml
 from earmark.formats.captions.cues import Captions
@@ -25,6 +26,7 @@ FRAME_RATE = exact_rate(29.97)
 
 _HEADER = "Scenarist_SCC V1.0"
 _MOST_ROWS = 4  # that a decoder must show at once
+_TOP = 0.4  # of the picture; a caption that starts above this is at the top
 _NOTICED_DELAY = 3  # frames
 _RESUME_LOADING, _ERASE_SHOWN, _ERASE_LOADED, _SWAP = 0x1420, 0x142C, 0x142E, 0x142F
 _MID_ROW, _TAB = 0x1120, 0x1720
@@ -65,7 +67,7 @@ def read(text: str) -> Captions:
     except (RuntimeError, AssertionError) as error:
         raise ValueError(error) from error
     cues = [
-        cue._replace(place=Place(8) if cue.place and top_of(cue.place, len(cue.lines)) < 0.4 else None)
+        cue._replace(place=Place(8) if cue.place and top_of(cue.place, len(cue.lines)) < _TOP else None)
         for cue in ttml.read(document.replace("\u2501", "—")).cues
     ]
     return Captions(cues, Sheet("scc", frame_rate=FRAME_RATE, drop_frame=";" in text))
@@ -89,7 +91,9 @@ def write(cues: Sequence[Cue], look: Look) -> str:
     cues = [cue._replace(lines=tuple(_respelt(line, respelling) for line in cue.lines)) for cue in cues]
     narrowed = [cue._replace(lines=tuple(part for line in cue.lines for part in _narrowed(line))) for cue in cues]
     if refolded := sum(len(a.lines) != len(b.lines) for a, b in zip(cues, narrowed, strict=True)):
-        log.warning("SCC holds %d characters a line, so %d cues are folded again", COLUMNS, refolded)
+        log.warning(
+            "SCC holds %d characters a line, so the text of %s is folded again", COLUMNS, counted(refolded, "cue")
+        )
     pages = sorted((page for cue in narrowed for page in _pages(cue)), key=lambda cue: cue.start)
     stream = _Stream()
     crowded = 0
@@ -99,12 +103,14 @@ def write(cues: Sequence[Cue], look: Look) -> str:
         stream.show(start, end, rows)
     if crowded:
         log.warning(
-            "cues overlap on %d screens, with over %d lines, which a decoder may not all show", crowded, _MOST_ROWS
+            "cues overlap on %s, with over %d lines, which a decoder may not all show",
+            counted(crowded, "screen"),
+            _MOST_ROWS,
         )
     if late := [delay for delay in stream.delays if delay > _NOTICED_DELAY]:
         log.warning(
-            "SCC sends two characters a frame, so %d captions come late, by up to %.1f s",
-            len(late),
+            "SCC sends two characters a frame, so %s will come late, by up to %.1f s",
+            counted(len(late), "caption"),
             max(late) / FRAME_RATE,
         )
     lines = [f"{timebase.stamp(frame / FRAME_RATE)}\t{_hexadecimal(words)}" for frame, words in stream.finish()]

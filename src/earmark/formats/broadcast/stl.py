@@ -8,7 +8,7 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from earmark.errors import InputError, OptionError
+from earmark.errors import InputError, OptionError, counted
 from earmark.formats.broadcast.repertoire import respelt, spellings
 from earmark.formats.captions.cues import Caption, Captions
 from earmark.formats.captions.display import Look, anchor_at, faces_in, pieces, place_in, row_and_column, top_of
@@ -36,6 +36,7 @@ _LANGUAGES = dict(
 _COLOURS = list(NAMED_COLOURS.values())  # by code
 _WHITE = NAMED_COLOURS["white"]
 _ROWS, _ROWS_A_LINE = 23, 2  # text is of double height
+_TOP, _BOTTOM = 0.15, 0.6  # shares of the rows; a subtitle that starts beyond them is at that margin
 _LAST_BLOCK, _USER_DATA = 0xFF, 0xF0  # extension numbers
 _OPEN_SUBTITLES, _TELETEXT = b"0", b"1"
 _DOUBLE_HEIGHT, _START_BOX, _END_BOX = b"\x0d", b"\x0b\x0b", b"\x0a\x0a"
@@ -130,7 +131,7 @@ def read(data: bytes) -> Captions:
     if len(kept) < len(cues) / 2:  # the stated start is not the one that the times count from
         kept, origin = cues, 0.0
     if early := len(cues) - len(kept):
-        log.warning("%d subtitles before the programme's start, such as a title card, are left out", early)
+        log.warning("left out %s before the programme's start, such as a title card", counted(early, "subtitle"))
     kept = [cue._replace(start=round(cue.start - origin, 3), end=round(max(0, cue.end - origin), 3)) for cue in kept]
     language = _LANGUAGES.get(int(header.language, 16), "") if re.fullmatch(rb"[\dA-F]{2}", header.language) else ""
     return Captions(kept, Sheet("stl", "", language, timebase.rate, timebase.drop, round(origin, 3)))
@@ -156,10 +157,10 @@ def _captions(blocks: Sequence[_Block], header: _Header, timebase: Timebase) -> 
         lines = split_lines(_runs(b"".join(texts), header.character_table))
         texts = []
         column = {1: 0, 3: 2}.get(block.justification, 1)
-        if block.row > 0.6 * rows:
+        if block.row > _BOTTOM * rows:
             place = place_of(anchor_at(2, column))
         else:
-            place = place_of(anchor_at(0, column), None, block.row / rows if block.row > 0.15 * rows else None)
+            place = place_of(anchor_at(0, column), None, block.row / rows if block.row > _TOP * rows else None)
         yield Caption(timebase.seconds(*block.start), timebase.seconds(*block.end), lines, place)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from earmark.errors import InputError
+from earmark.errors import InputError, counted
 from earmark.languages.tokens import split_words
 from earmark.page.doubts import doubts_of
 from earmark.page.outline import Outline
@@ -50,7 +50,7 @@ def replace_everywhere(draft: Draft, find: str, replacement: str, wording: Wordi
     edits, count = replacement_edits(draft.transcript, find, replacement, wording)
     if not count:
         raise InputError(f"{_quoted(find)} is nowhere in the transcript")
-    places = "1 place" if count == 1 else f"{count} places"
+    places = counted(count, "place")
     draft = draft._replace(outline=titles.with_replacement(draft.outline, find, replacement))
     return _edited(draft, edits, wording), f"replaced {_quoted(find)} with {_quoted(replacement)} in {places}"
 
