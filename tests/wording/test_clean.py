@@ -47,6 +47,7 @@ def test_stumbles_go_with_their_commas(shown, language, said, clean):
         ("pt", "A casa não nos pertence, pertence a ele. Para todos nós, nós vamos."),
         ("en", "If we can, we can go."),
         ("en", 'She said "um" at the ER, to Mr. Um, who may err.'),
+        ("en", "We met Er Wang and Kim Um."),
         ("en", "Both pre- and post-war, a so-so t-test to re-read in Bora Bora."),
         ("en", "Take plan b because the x axis is non- well, flat."),
         ("pt", "Um homem viu um a um. Não, não sei. Ah, desculpe. Tenho, tenho sim. Uhum."),

@@ -61,6 +61,16 @@ def test_another_real_name_stays(shown, language, text):
     assert shown(text, language, glossary=Glossary.parse("Petro\nMarten\nColombia\nMonro")) == text
 
 
+def test_a_rare_form_of_an_ordinary_word_stays(shown):
+    text = "He scribed a line and flickered."
+    assert shown(text, glossary=Glossary.parse("Scribd\nFlickrd")) == text
+
+
+def test_two_people_whose_names_sound_alike_are_both_listed(shown):
+    text = "Catherine met Katherine."
+    assert shown(text, glossary=Glossary.parse("Catherine\nKatherine")) == text
+
+
 def test_a_name_is_not_made_a_figure(shown):
     assert shown("play twenty one pilots", glossary=Glossary.parse("Twenty One Pilots = twenty one pilots")) == (
         "play Twenty One Pilots"

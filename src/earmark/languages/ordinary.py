@@ -19,6 +19,7 @@ _VARIANTS = {
     ),
     "pt": (("(?<=....)s$", ""), ("(?<=..)[cp](?=[tç])", "")),
 }
+_INFLECTIONS = {"en": (("(?<=...)(?:ed|ing|ers?)$", ""), ("(?<=...)(?:ed|ing|ers?)$", "e"), ("(?<=....)ly$", ""))}
 
 
 def ordinary_path(code: str, folder: Path = SHIPPED_MODELS) -> Path:
@@ -51,3 +52,9 @@ def is_ordinary(key: str, code: str) -> bool:
     if listed is None or key in listed:
         return True
     return any(re.sub(ending, other, key) in listed for ending, other in _VARIANTS.get(code, ()))
+
+
+def is_inflected(key: str, code: str) -> bool:
+    """Whether it is an ordinary word with an ending. So is many a name, which only its capital tells apart."""
+    stems = {re.sub(ending, other, key) for ending, other in _INFLECTIONS.get(code, ())}
+    return any(is_ordinary(stem, code) for stem in stems - {key})

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from earmark.languages import Language
-from earmark.languages.ordinary import is_ordinary, known_names, ordinary_words
+from earmark.languages.ordinary import is_inflected, is_ordinary, known_names, ordinary_words
 from earmark.languages.syllables import syllabify
 from earmark.languages.syllables.spelling import plain_letters
 from earmark.languages.tokens import is_abbreviation, is_unspaced, split_words
@@ -18,6 +18,7 @@ Changes = Counter[tuple[str, str]]  # how often each form became each spelling
 
 _SHORTEST_GUESS = 5  # letters: Iran and Iraq, or John and Joan, are a letter apart
 _SHORTEST_BY_SPELLING = 8  # below this, a near miss must also sound the same
+_MOST_RESPELT = 0.4  # the share of its letters in which a name that sounds the same may differ
 _POSSESSIVE = re.compile("['’]s$")
 _ENDINGS = re.compile("[aeo]?s|[aio]|i?an?s?|ns?|ese|ish|ers?|ed|ing")  # make another word: Daniela, Colombian
 _DOUBLED = re.compile(r"(.)\1+")
@@ -146,6 +147,8 @@ class Respeller:
         token = tokens[at]
         if not token.key[0].isalpha() or is_unspaced(token.key[0]):
             return False
+        if token.text.islower() and is_inflected(token.key, self._language.code):
+            return False
         if self._has_word_list:
             return not self._is_ordinary(token.key) and not self._is_ordinary(_POSSESSIVE.sub("", token.key))
         named = token.text[0].isupper() and not opens_sentence(tokens, at) and not self._language.capital_nouns
@@ -198,7 +201,7 @@ class Respeller:
         near = {
             spelling
             for spelling in self._by_sound.get(_sound(letters), ())
-            if _distance(letters, spelling.letters) <= 0.4 * max(len(letters), len(spelling.letters))
+            if _distance(letters, spelling.letters) <= _MOST_RESPELT * max(len(letters), len(spelling.letters))
         }
         close = process.extract(letters, self._long, scorer=OSA.distance, score_cutoff=1)
         near |= {self._by_letters[other] for other, _, _ in close}

@@ -61,7 +61,15 @@ def _is_sound(tokens: Tokens, at: int, language: Language) -> bool:
         return False
     if token.key == "mm":
         return not before or before in language.function_words
-    return not (before and tokens[at - 1].text.endswith(".") and token.text[0].isupper())
+    return not (before and token.text[0].isupper() and _is_in_name(tokens, at, language))
+
+
+def _is_in_name(tokens: Tokens, at: int, language: Language) -> bool:
+    """For a word with a capital inside a sentence: "Mr. Um", "we met Er Wang", "and Kim Um"."""
+    beside = [] if opens_sentence(tokens, at - 1) else [tokens[at - 1]]
+    beside += [tokens[at + 1]] if follows(tokens, at + 1) else []
+    names = [token for token in beside if token.text.istitle() and token.key not in language.function_words]
+    return tokens[at - 1].text.endswith(".") or bool(names)
 
 
 def _keeps_comma(tokens: Tokens, language: Language, last: Token, before: int, after: int) -> bool:

@@ -2,7 +2,7 @@
 
 from earmark.languages import language_for
 from earmark.wording.draft import Token
-from earmark.wording.figures.en import EnglishFigures
+from earmark.wording.figures.en.writer import EnglishFigures
 from earmark.wording.figures.pt import PortugueseFigures
 from earmark.wording.figures.spelt import with_spelt_words
 from earmark.wording.figures.zh import mandarin_figures, may_open_mandarin_figure

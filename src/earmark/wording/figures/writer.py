@@ -123,9 +123,13 @@ class FigureWriter:
         key = self.key(at)
         return key in self.counted or key in self.numerals.multipliers or self.is_measured(at)
 
+    def follows_year(self, at: int) -> bool:
+        """Whether a range that opened with a year ends at this token."""
+        return key_before(self.tokens, at) in self.links and self._after_year == at - 1
+
     def is_beside_year(self, at: int, number: Number) -> bool:
         """Whether it is one end of a range whose other end is a year."""
-        if key_before(self.tokens, at) in self.links and self._after_year == at - 1:
+        if self.follows_year(at):
             return True
         other = self.number(number.stop + 1) if self.key(number.stop) in self.links else None
         return other is not None and other.whole in range(2001, 2100)
@@ -227,7 +231,7 @@ class FigureWriter:
         said = [token.key for token in self.tokens[high_at : high.stop] if token.key not in self.numerals.scales]
         if len(said) < 2 or said[-1] not in self.numerals.multipliers:
             return False
-        multiplier = self.numerals.value_of(said[-1]) or 1
+        multiplier = max(self.numerals.value_of(key) or 1 for key in said if key in self.numerals.multipliers)
         return low.amount * multiplier < high.amount
 
     def _bare(self, at: int, number: Number) -> Figure | None:
