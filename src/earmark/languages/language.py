@@ -64,7 +64,7 @@ class Language:
         """What stands between two words."""
         return " " if self.spaced else ""
 
-    @property
+    @cached_property
     def wide_marks(self) -> bool:
         """Whether its marks are full-width, with no space after them."""
         return not "".join(self.marks).isascii()

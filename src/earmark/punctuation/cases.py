@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import groupby, pairwise
-from string import ascii_lowercase
+from string import ascii_letters, ascii_lowercase
 
 from earmark.languages.language import Language
 from earmark.transcript import Word
 
 _ALPHABET = frozenset(ascii_lowercase)
+_LETTERS = frozenset(ascii_letters)
 _CLOCK = ("am", "pm")
 
 
@@ -41,11 +42,23 @@ def opens_anew(before: Word) -> bool:
     return before.ends_sentence or (before.heard is not None and before.heard.edge)
 
 
+def opening_capitals(words: Sequence[Word], language: Language) -> set[int]:
+    """The words whose capitals only opened a sentence, and go if its mark does. Any other capital is kept."""
+    names = names_in(words, language)
+    return {
+        index
+        for index, word in enumerate(words)
+        if case_of(word.text) == Case.CAPITAL and word.text not in names and (not index or opens_anew(words[index - 1]))
+    }
+
+
 def spelt_runs(words: Sequence[Word], language: Language) -> Iterator[tuple[range, Case]]:
     """Runs of single letters that spell one word, as in "the u s a" and "nine a m", with the case that they share."""
-    letters = [index for index, word in enumerate(words) if len(word.text) == 1 and word.text.lower() in _ALPHABET]
+    letters = [index for index, word in enumerate(words) if word.text in _LETTERS]
     for _, group in groupby(enumerate(letters), lambda each: each[1] - each[0]):
         places = [place for _, place in group]
+        if len(places) == 1:
+            continue
         first, stop = places[0], places[-1] + 1
         spelling = "".join(words[place].text.lower() for place in places)
         named = first > 0 and words[first - 1].text.lower() in language.determiners  # "the p m"

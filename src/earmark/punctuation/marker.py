@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from earmark.audio.pitch import Contours
 from earmark.languages.language import Language
 from earmark.languages.tokens import split_words
-from earmark.punctuation.cases import Case, case_of, names_in, opens_anew
+from earmark.punctuation.cases import Case, opening_capitals
 from earmark.punctuation.decisions import Then, choose_cases, choose_marks
 from earmark.punctuation.evidence.fusion import fuse
 from earmark.punctuation.evidence.layout import capital_odds, layout_odds, line_odds
@@ -20,6 +20,7 @@ from earmark.punctuation.prosody import prosodic_features
 from earmark.punctuation.speech import Speech
 from earmark.punctuation.surface import with_case, with_mark, with_spacing
 from earmark.transcript import Heard, Mark, Word
+from earmark.words.fields import with_boundary
 
 Floats = NDArray[np.float32]
 
@@ -100,48 +101,45 @@ class Marker:
     def _written(self, passage: Passage, scores: Scores, probabilities: Floats) -> list[Word]:
         language, words = passage.speech.language, passage.speech.words
         kinds = choose_marks(probabilities[: passage.inner.stop], passage.then)
-        cases = choose_cases(scores.cases, passage.speech, kinds)
+        cases = self._cases(passage, scores, kinds)
         boundaries = (1 - probabilities[:, Mark.NONE].astype(float)).round(3).tolist()
-        stale = set() if self.policy is Policy.KEEP else _opening_capitals(words, language)
+        free = (passage.bare | (self.policy is not Policy.KEEP)).tolist()  # whether its mark and case may change
+        stale = set() if self.policy is Policy.KEEP else opening_capitals(words, language)
         written: list[Word] = []
         before = passage.before
         for index in passage.inner:
             word = words[index]
-            free = self.policy is not Policy.KEEP or passage.bare[index]
             opens = before is None or before.ends_sentence
             lower = word.text.lower()
             uncased = word.text == lower or (index in stale and not opens)
-            if self.shouted or (free and uncased):
-                case = Case.LOWER if word.text == lower and self._is_cased(passage, index) else cases[index]
-                word = word._replace(text=with_case(lower, case, opens, language, self.model.spelling))
-            if free:
-                listed = scores.listed is not None and scores.listed[index]
-                word = self._marked(word, kinds[index], language, listed)._replace(boundary=boundaries[index])
+            if self.shouted or (free[index] and uncased):
+                text = with_case(lower, cases[index], opens, language, self.model.spelling)
+                word = word if text == word.text else word._replace(text=text)
+            if free[index]:
+                if kinds[index] or word.mark:
+                    word = self._marked(
+                        word, kinds[index], language, scores.listed is not None and scores.listed[index]
+                    )
+                word = with_boundary(word, boundaries[index])
                 if not language.spaced:
                     word = with_spacing(before, word)
             written.append(word)
             before = word
         return written
 
-    def _is_cased(self, passage: Passage, index: int) -> bool:
-        """Whether a recogniser that writes capitals chose this word's case. It knows names better than the model."""
-        return self.policy is Policy.WEIGH and not passage.bare[index]
+    def _cases(self, passage: Passage, scores: Scores, kinds: Sequence[int]) -> list[int]:
+        """A recogniser that writes capitals knows names better than the model, so its small letters stay."""
+        cases = choose_cases(scores.cases, passage.speech, kinds)
+        if self.policy is not Policy.WEIGH:
+            return cases
+        given = zip(passage.speech.words, passage.bare, cases, strict=True)
+        return [Case.LOWER if word.text == word.text.lower() and not bare else case for word, bare, case in given]
 
     def _marked(self, word: Word, kind: int, language: Language, listed: bool) -> Word:
         """A sign of the right class stays, so "!" does not become "."."""
         half_width = language.wide_marks and word.mark.isascii()
         stays = self.policy is Policy.KEEP or (word.kind == kind and not half_width)
-        if (word.kind and stays) or not (kind or word.mark):
+        if word.kind and stays:
             return word
         in_list = listed and kind == Mark.COMMA and language.list_comma
         return with_mark(word, kind, language.list_comma if in_list else language.marks[kind])
-
-
-def _opening_capitals(words: Sequence[Word], language: Language) -> set[int]:
-    """The words whose capitals only opened a sentence, and go if its mark does. Any other capital is kept."""
-    names = names_in(words, language)
-    return {
-        index
-        for index, word in enumerate(words)
-        if case_of(word.text) == Case.CAPITAL and word.text not in names and (not index or opens_anew(words[index - 1]))
-    }

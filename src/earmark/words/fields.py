@@ -1,12 +1,12 @@
-"""The copies that readers make of every word. Setting fields by position takes a third of the time of `_replace`."""
+"""The copies that are made of every word. Setting fields by position takes a third of the time of `_replace`."""
 
 from functools import partial
 from typing import Any
 
 from earmark.transcript import Layout, Word
 
-_START, _END, _SPEAKER, _CONFIDENCE, _ESTIMATED, _LAYOUT = map(
-    Word._fields.index, ("start", "end", "speaker", "confidence", "estimated", "layout")
+_START, _END, _SPEAKER, _CONFIDENCE, _ESTIMATED, _BOUNDARY, _LAYOUT = map(
+    Word._fields.index, ("start", "end", "speaker", "confidence", "estimated", "boundary", "layout")
 )
 _word = partial(tuple.__new__, Word)
 
@@ -27,6 +27,12 @@ def with_estimate(word: Word, start: float, end: float) -> Word:
 def with_speaker(word: Word, speaker: str) -> Word:
     fields: list[Any] = list(word)
     fields[_SPEAKER] = speaker
+    return _word(fields)
+
+
+def with_boundary(word: Word, boundary: float) -> Word:
+    fields: list[Any] = list(word)
+    fields[_BOUNDARY] = boundary
     return _word(fields)
 
 
