@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from earmark._base.arrays import Array
-from earmark.summary.chapters.titles import Titler
+from earmark.summary.chapters.title_inputs import TitleInputs
 from earmark.summary.document import Document
 from earmark.summary.network import Weights, probabilities
 from earmark.summary.terms import TermCounter
@@ -25,7 +25,7 @@ _BETWEEN_PHRASES = re.compile("(?:, |: | and | e |[、，：与與和及])(?:the
 class Titled(NamedTuple):
     """A labelled chapter."""
 
-    titler: Titler
+    inputs: TitleInputs
     tokens: Array
     title: str
     wanted: Array  # whether each of the document's terms is in the title
@@ -34,25 +34,25 @@ class Titled(NamedTuple):
 def titled_chapters(
     document: Document, edges: Sequence[int], titles: Sequence[str], salience: Array | None
 ) -> Iterator[Titled]:
-    titler = Titler(document, salience)
+    inputs = TitleInputs(document, salience)
     for (first, stop), title in zip(pairwise(edges), titles, strict=True):
         counter = TermCounter(document.code)
         counter.terms(title)
         wanted = np.array([term in counter.ids for term in document.terms])
         if document.counts.row_sums[first:stop].any():
-            yield Titled(titler, titler.tokens(first, stop), title, wanted)
+            yield Titled(inputs, inputs.tokens(first, stop), title, wanted)
 
 
 def _phrase_rows(chapter: Titled, terms: Array, likely: Array) -> Rows:
     """A phrase's target is the share of its terms that the title has, less if it has few of the title's."""
-    spans, _, inputs = chapter.titler.candidates(chapter.tokens, terms, likely)
+    spans, _, inputs = chapter.inputs.candidates(chapter.tokens, terms, likely)
     whole = set(_BETWEEN_PHRASES.split(chapter.title.lower()))
     targets = np.zeros((len(spans), 1))
     for number, (first, stop) in enumerate(spans.tolist()):
-        own = chapter.titler.document.token_terms[first:stop]
+        own = chapter.inputs.document.token_terms[first:stop]
         hits = chapter.wanted[own[own >= 0]]
         overlap = hits.mean() * min(hits.sum() / 3, 1) ** 0.5
-        is_whole = chapter.titler.phrases.written(first, stop).lower() in whole
+        is_whole = chapter.inputs.phrases.written(first, stop).lower() in whole
         targets[number] = (1 - WHOLE_PHRASE) * overlap + WHOLE_PHRASE * is_whole
     return Rows(inputs, targets, np.ones(targets.shape))
 
@@ -64,7 +64,7 @@ def _noise(width: int, random: np.random.Generator) -> Array:
 
 
 def fit_titles(chapters: Sequence[Titled]) -> tuple[Weights, Weights]:
-    described = [chapter.titler.term_inputs(chapter.tokens) for chapter in chapters]
+    described = [chapter.inputs.term_inputs(chapter.tokens) for chapter in chapters]
     term_rows = [
         Rows(inputs, chapter.wanted[terms, None], np.ones((len(terms), 1)))
         for chapter, (terms, inputs) in zip(chapters, described, strict=True)
