@@ -50,6 +50,24 @@ def starts(query, archive, **options):
     return [hit.start for hit in search(query, archive, **options)]
 
 
+def test_an_old_hit_is_found_behind_many_passages_whose_words_lie_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr("earmark.search.hits.RANKED", 3)
+    (tmp_path / "a.txt").write_text("The bridge over the river is closed.")
+    for number in range(4):
+        (tmp_path / f"b{number}.txt").write_text(
+            f"We saw a bridge. It was day {number}. It rained. The shop is closed."
+        )
+    assert [hit.file.name for hit in search("bridge closed", tmp_path, limit=1, index=tmp_path / "i")] == ["a.txt"]
+
+
+def test_a_deleted_files_sentences_leave_the_index(archive, tmp_path):
+    search("boats", archive, index=tmp_path / "i")
+    assert b"bought three boats" in (tmp_path / "i").read_bytes()
+    (archive / "interview.json").unlink()
+    assert not search("boats", archive, index=tmp_path / "i")
+    assert b"bought three boats" not in (tmp_path / "i").read_bytes()
+
+
 def test_a_hit_has_its_file_time_speaker_and_sentence(archive):
     [hit] = search("parents boat", archive)
     assert (hit.file, hit.start, hit.speaker) == (archive / "interview.json", 9, "Rui")

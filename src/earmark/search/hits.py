@@ -13,7 +13,7 @@ from earmark.search.index import Index, Passage, Source
 from earmark.search.query import Query
 from earmark.search.terms import terms_of
 
-RANKED = 500  # passages, for each way of matching; where more match, the last indexed are ranked
+RANKED = 500  # passages at least, for each way of matching, the last indexed first
 _MOST_SENTENCES = 2  # that a hit's words may be spread over
 _SPARE = 4  # times as many hits as are wanted are kept, since some may turn out to be the same
 _LITERAL_BONUS = 0.6
@@ -85,14 +85,18 @@ def _quoted(text: str) -> str:
 
 def _best(index: Index, folder: Path, query: Query, filters: str, limit: int) -> list[Candidate]:
     found: dict[int, list[_Window]] = {}
+    wanted, windows = _SPARE * limit, 0
     for expression in query.expressions():
-        for rowid, passage in index.matching(expression + filters, max(RANKED, 2 * limit)):
-            if rowid not in found:
+        for read, (rowid, passage) in enumerate(index.matching(expression + filters), 1):
+            if rowid not in found:  # its words may lie too far apart to make a hit
                 found[rowid] = list(_windows(index, rowid, passage, query))
-        if sum(map(len, found.values())) >= _SPARE * limit:
+                windows += len(found[rowid])
+            if read >= RANKED and windows >= wanted:
+                break
+        if windows >= wanted:
             break  # what only a later expression finds ranks lower
     ranked = sorted((window for own in found.values() for window in own), key=lambda window: -window.score)
-    return [_candidate(window, index.source_of(window.rowid), folder, query) for window in ranked[: _SPARE * limit]]
+    return [_candidate(window, index.source_of(window.rowid), folder, query) for window in ranked[:wanted]]
 
 
 def _candidate(window: _Window, source: Source, folder: Path, query: Query) -> Candidate:

@@ -67,6 +67,7 @@ class Index:
 
     def _prepare(self, path: Path | None) -> None:
         self._db.execute("PRAGMA synchronous = NORMAL")
+        self._db.execute("PRAGMA secure_delete = ON")  # a deleted file's sentences are overwritten
         if self._is_blank():
             with self.writing():
                 for statement in _SCHEMA if self._is_blank() else ():
@@ -152,10 +153,10 @@ class Index:
         )
         return {found for (found,) in rows}
 
-    def matching(self, expression: str, most: int) -> Iterator[tuple[int, Passage]]:
+    def matching(self, expression: str) -> Iterator[tuple[int, Passage]]:
         """The passages that an FTS5 expression finds, with their rowids, the last indexed first."""
-        statement = f"SELECT rowid, {_COLUMNS} FROM passages WHERE passages MATCH ? ORDER BY rowid DESC LIMIT ?"
-        for rowid, *row in self._db.execute(statement, [expression, most]):
+        statement = f"SELECT rowid, {_COLUMNS} FROM passages WHERE passages MATCH ? ORDER BY rowid DESC"
+        for rowid, *row in self._db.execute(statement, [expression]):
             yield rowid, _passage(*row)
 
     def passage(self, rowid: int) -> Passage:

@@ -1,9 +1,9 @@
 """What a word's forms have in common: its Snowball stem, after a table of those that no stemmer finds."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 
+from earmark.languages.stems import stemmer
 from earmark.search.terms import folded
 
 _IRREGULAR = {
@@ -44,21 +44,10 @@ def stem_of(spelling: str, code: str) -> str:
         word = spelling
         for plural, singular in _PLURALS.get(code, ()):
             word = re.sub(plural, singular, word)
-    return folded(_stemmer(code)(word))
+    return folded(stemmer(code)(word))
 
 
 @cache
 def _lemmas(code: str) -> dict[str, str]:
     groups = [group.split() for group in _IRREGULAR.get(code, "").split(",")]
     return {form: forms[0] for forms in reversed(groups) for form in forms}
-
-
-@cache
-def _stemmer(code: str) -> Callable[[str], str]:
-    import Stemmer
-
-    try:
-        stem: Callable[[str], str] = Stemmer.Stemmer(code).stemWord
-    except (KeyError, UnicodeError):
-        return str
-    return stem

@@ -16,6 +16,8 @@ from earmark.wording import reword
 from earmark.words.shown import shown_spans, shown_words
 
 LONGEST_QUERY = 500  # characters
+_WHOLE_WEIGHT, _TYPED_WEIGHT, _CLOSE_WEIGHT, _LENGTH_WEIGHT = 4, 2, 0.5, 0.02  # each outweighs those after it
+_NEAR = 4  # terms between the query's words that halve their closeness
 _QUOTED = re.compile('["“”„«「『]([^"“”»」』]*)["“”»」』]?')
 
 Forms = Callable[[str, str, str], set[str]]  # from a language, a stem and a form
@@ -97,7 +99,9 @@ class Query:
         typed = all(any(f" {each} " in padded for each in part) for part in self._typed)
         places = [max(padded.find(f" {each} ") for each in part) for part in self.parts]
         spread = 0 if whole else padded.count(" ", max(min(places), 0), max(places))
-        return 4 * whole + 2 * typed + 0.5 / sentences + 0.5 / (1 + spread / 4) - 0.02 * log(1 + padded.count(" "))
+        closeness = 1 / sentences + 1 / (1 + spread / _NEAR)
+        length = log(1 + padded.count(" "))
+        return _WHOLE_WEIGHT * whole + _TYPED_WEIGHT * typed + _CLOSE_WEIGHT * closeness - _LENGTH_WEIGHT * length
 
     def is_literally_in(self, text: str) -> bool:
         """With its case and signs: "U.S." is not "us"."""
