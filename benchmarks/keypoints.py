@@ -19,7 +19,8 @@ from earmark.summary.chapters.cuts import likeliest_edges, sure_levels
 from earmark.summary.network import neighbours, probabilities
 from earmark.summary.ranker.evidence import Evidence
 from earmark.summary.weights import shipped_networks
-from earmark.training.ranker.labels import labelled, read_labelled, transcript_of
+from earmark.training.corpora import sentences_of
+from earmark.training.ranker.labels import labelled, read_labelled
 from earmark.transcript import Transcript, Word, segment_over
 
 BUDGET, MOST_SENTENCES, NEAR = 200, 30, 100  # English words; sentences; words between a cut and the labelled one
@@ -113,7 +114,7 @@ def recogniser_words(data, split, row):
     )
     if "asr_words" in source:
         return [Word(text, start=start, end=end) for text, start, end, _ in source["asr_words"]]
-    said = transcript_of(source["asr_sentences"], row["lang"]).words
+    said = sentences_of(source["asr_sentences"], row["lang"]).words
     return [Word(word_key(word.text), speaker=word.speaker) for word in said]
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from earmark.progress import report
+from earmark.settings.summary import FEEDBACK
 
 Parameters = dict[str, Any]
 
@@ -34,8 +35,7 @@ _SEARCHES = {
     "smm+ismm": (("ismm", "smm"), ("external_share",)),
     "dlm+prior": (("dlm",), ("prior", "neighbours")),
 }
-_FEEDBACK = ("rm", "smm", "irm", "ismm", "rm+irm", "smm+ismm")
-_SEARCHES |= {f"{name}+prior": (("dlm+prior", name), ("prior",)) for name in _FEEDBACK}
+_SEARCHES |= {f"{name}+prior": (("dlm+prior", name), ("prior",)) for name in FEEDBACK}
 
 
 def tune(methods: Sequence[str], score: Callable[[str, Parameters], float]) -> dict[str, Parameters]:

@@ -194,6 +194,11 @@ def word_key(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower().replace("’", "'").rstrip(".") or text
 
 
+def capitalized(text: str) -> str:
+    """A word in mixed case, such as "iPhone", stays as it is."""
+    return text[0].upper() + text[1:] if text.islower() else text
+
+
 def word_count(text: str) -> int:
     """How many words one word's text counts for: each Chinese character is one, and a bare symbol none."""
     if text.isascii() and text.isalnum():

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from earmark.languages.language import Language
-from earmark.languages.tokens import word_key
+from earmark.languages.tokens import capitalized, word_key
 from earmark.punctuation.cases import Case, case_of, names_in
 from earmark.punctuation.speech import leads_on
 from earmark.transcript import Word
@@ -48,6 +48,6 @@ def _mark_at_edge(word: Word, following: Word, language: Language) -> str:
 
 def _cased(text: str, opens: bool, names: set[str], language: Language) -> str:
     if opens:
-        return text[0].upper() + text[1:] if text.islower() and language.cased else text
+        return capitalized(text) if language.cased else text
     noun = language.capital_nouns and word_key(text) not in language.function_words
     return text.lower() if case_of(text) == Case.CAPITAL and text not in names and not noun else text

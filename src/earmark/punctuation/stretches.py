@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 
 # Lengths of a run of words without a mark.
 SHORT = 10  # below this, a stray capital or small letter is only a slip
-DOUBTFUL = 30  # from this, or two thirds of it in a brief text, the small model is asked how many sentences it holds
+SHORT_IN_LONG_TEXT = 25
+DOUBTFUL, DOUBTFUL_IN_BRIEF_TEXT = 30, 20  # from this the small model is asked how many sentences it holds
 CERTAIN = 80  # people hardly ever write so much without a mark
 BRIEF = 150  # words in a text whose other marks prove little
+_CUT_SHORT = 0.05  # an unfinished end with a smaller share of the words is only where a long text was cut
+# The sentence ends that the small model must expect in a run. A longer text has marks elsewhere, so it takes more.
+_ENDS_IN_BRIEF_TEXT, _ENDS_WITHOUT_CAPITALS, _ENDS_WITH_CAPITALS = 1.3, 2, 3.5
 
 
 def lost_stretches(speech: Speech) -> list[range]:
@@ -68,17 +72,17 @@ def _quick_scores(words: Sequence[Word], runs: Sequence[range], code: str) -> "S
 def _is_lost(words: Sequence[Word], run: range, language: Language) -> bool | None:
     """None if it takes a model to tell."""
     inside = words[run.start : run.stop]
-    if not inside[-1].kind and len(run) > len(words) / 20:  # an unfinished end, unless a long text was merely cut short
+    if not inside[-1].kind and len(run) > _CUT_SHORT * len(words):
         return True
     size = _size(inside, language)
     brief = len(words) < BRIEF
-    if size < (SHORT if brief else 2.5 * SHORT):
+    if size < (SHORT if brief else SHORT_IN_LONG_TEXT):
         return False
     if size >= CERTAIN:
         return True
     if _lost_its_capitals(words, run, language) or _kept_only_capitals(inside, language):
         return True
-    doubtful = size >= (DOUBTFUL * 2 / 3 if brief else DOUBTFUL)
+    doubtful = size >= (DOUBTFUL_IN_BRIEF_TEXT if brief else DOUBTFUL)
     return None if doubtful and language.code in languages_of("maxent") else False
 
 
@@ -116,9 +120,10 @@ def _hold_sentences(words: Sequence[Word], runs: Sequence[range], language: Lang
     ends = _quick_scores(words, runs, language.code).marks[:, Mark.STOP :].sum(1)
     verdicts = []
     for run, (first, stop) in zip(runs, pairwise(accumulate(map(len, runs), initial=0)), strict=True):
-        # In a longer text that has marks elsewhere, and above all where the run has capitals, it takes more.
-        in_long_text = 2 if _all_small(words[run.start + 1 : run.stop - 1]) else 3.5
-        enough = 1.3 if len(words) < BRIEF else in_long_text
+        in_long_text = (
+            _ENDS_WITHOUT_CAPITALS if _all_small(words[run.start + 1 : run.stop - 1]) else _ENDS_WITH_CAPITALS
+        )
+        enough = _ENDS_IN_BRIEF_TEXT if len(words) < BRIEF else in_long_text
         verdicts.append(bool(ends[first + 2 : stop - 2].sum() > enough))
     return verdicts
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from earmark.punctuation.questions import question_type
+from earmark.punctuation.questions import ALTERNATIVE, TAG, WH, YES_NO, question_type
 from earmark.scoring.alignment import Alignment
 from earmark.scoring.counts import NO_SLOTS, Counts, Slots, count_slots
 from earmark.transcript import Mark, Transcript, Word
 
-TYPES = ("yes/no", "wh", "tag", "alternative")
+TYPES = (YES_NO, WH, TAG, ALTERNATIVE)
 _LABELS = {f"?{name}": label for label, name in enumerate(TYPES, 1)}
 
 

@@ -16,6 +16,7 @@ from earmark.transcript import Transcript
 
 Source = Transcript | str | PathLike[str]
 _SUMMARY = ".summary"
+_UNRELATED = 0.8  # a word error rate
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def score(
         total += compare(truth, _transcript(other), language or language_of(truth), keep_fillers=keep_fillers)
     if not total.words.reference:
         log.warning("the reference has no words, so no rate can be worked out")
-    elif total.words.wer > 0.8:
+    elif total.words.wer > _UNRELATED:
         log.warning("most words differ: are both of the same recording? A summary is scored with --summary")
     return total
 
@@ -95,8 +96,8 @@ def _pairs(reference: Source, hypothesis: Source) -> list[tuple[Source, Source]]
     truths, guesses = map(_by_stem, folders)
     if not truths:
         raise InputError(f"{folders[0]} holds no transcripts")
-    for stem in sorted(truths.keys() - guesses.keys()):
-        raise InputError(f"{folders[1]} has no transcript for {truths[stem][0]}")
+    if missing := truths.keys() - guesses.keys():
+        raise InputError(f"{folders[1]} has no transcript for {truths[min(missing)][0]}")
     return [(_only(paths), _only(guesses[stem])) for stem, paths in truths.items()]
 
 

@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
-import Stemmer
 
 from earmark._base.arrays import Array
 from earmark.languages import language_for
+from earmark.languages.stems import stemmer
 from earmark.languages.tokens import is_unspaced, split_words, word_key
 from earmark.languages.zh import dictionary_words, simplified
 from earmark.linear.ngrams import hash_of
@@ -19,18 +18,9 @@ from earmark.transcript import Word
 _CLITIC = re.compile("'s$|-(?:se|me|te|nos|vos|lhes?|l?[oa]s?)$")
 
 
-@cache
-def _stemmer(code: str) -> Callable[[str], str]:
-    try:
-        stem: Callable[[str], str] = Stemmer.Stemmer(code, 0).stemWord
-    except (KeyError, UnicodeError):
-        return str
-    return stem
-
-
 def stem_of(key: str, code: str) -> str:
     """The stem of a word's key. A language without a stemmer keeps the word."""
-    return _stemmer(code)(_CLITIC.sub("", key) or key)
+    return stemmer(code)(_CLITIC.sub("", key) or key)
 
 
 def is_content(key: str, code: str) -> bool:

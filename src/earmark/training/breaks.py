@@ -3,7 +3,7 @@
 A row of the corpus is an English video's `cues`, each a list of lines.
 """
 
-import sys
+import argparse
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -59,8 +59,15 @@ def train_breaks(videos: Sequence[Video]) -> dict[str, Weights]:
     return models
 
 
-if __name__ == "__main__":
-    corpus, folder = map(Path, sys.argv[1:])
-    trained = train_breaks([read_video(row["cues"]) for row in read_rows(corpus)])
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("captions", type=Path)
+    parser.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    trained = train_breaks([read_video(row["cues"]) for row in read_rows(args.captions)])
     arrays = {key: array for name, model in trained.items() for key, array in model.to_arrays(name).items()}
-    write_model(folder, "breaks", {"corpus": "captions of the Hugging Face course (Apache-2.0)"}, arrays)
+    write_model(args.folder, "breaks", {"corpus": "captions of the Hugging Face course (Apache-2.0)"}, arrays)
+
+
+if __name__ == "__main__":
+    main()

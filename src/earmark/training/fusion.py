@@ -98,9 +98,8 @@ def _corpus(path: Path, model: str, work: Path) -> Iterator[Examples]:
         audio = path.parent / row["audio"]
         saved = work / path.parent.name / f"{audio.stem}.json"
         if not saved.exists():
-            earmark.load(audio, model=model, language=ENGLISH.code, speakers="auto" if "turns" in row else "off").save(
-                saved
-            )
+            speakers = "auto" if "turns" in row else "off"
+            earmark.load(audio, model=model, language=ENGLISH.code, speakers=speakers).save(saved)
         reference = row.get("text") or " ".join(turn["text"] for turn in row["turns"])
         yield examples_of(earmark.load(saved), reference)
 

@@ -11,6 +11,8 @@ from earmark.linear.ngrams import Hashes, Indexes
 from earmark.linear.weights import Floats, Weights, softmax
 
 LARGEST_BATCH = 2048
+_INERTIA = 4  # squared gradients that stand for the evidence behind a weight that training goes on from
+_LEAST_STEPS = 400  # in a pass, so that a small corpus gets small batches
 _SLIGHT = 0.03  # examples with less error than this are sampled, in proportion to it
 
 
@@ -37,12 +39,12 @@ class Learner:
         if start:
             slots, weights = start.to_slots()
             self._state[slots, :-1] = weights
-            self._state[slots, -1] = 4  # some inertia, in place of the evidence that made the weight
+            self._state[slots, -1] = _INERTIA
 
     def fit(self, examples: Indexes, batch_of: Callable[[Indexes], Batch], fade: tuple[float, float] = (1, 1)) -> None:
         """One pass in random order. The rate is scaled from the first value of `fade` to the second."""
         order = self._random.permutation(examples)
-        size = min(LARGEST_BATCH, len(order) // 400 + 8)
+        size = min(LARGEST_BATCH, len(order) // _LEAST_STEPS + 8)
         for first in range(0, len(order), size):
             self._step(batch_of(order[first : first + size]), float(np.interp(first, (0, len(order)), fade)))
 
@@ -54,9 +56,9 @@ class Learner:
         errors = softmax(logits if batch.offsets is None else logits + batch.offsets)
         right = np.arange(len(errors)), batch.labels
         errors[right] -= 1
-        chances = np.minimum(1, -errors[right] / _SLIGHT)
-        chosen = np.flatnonzero(self._random.random(len(chances)) < chances)
-        weights = (1 if batch.weights is None else batch.weights[chosen]) / chances[chosen]
+        probabilities = np.minimum(1, -errors[right] / _SLIGHT)
+        chosen = np.flatnonzero(self._random.random(len(probabilities)) < probabilities)
+        weights = (1 if batch.weights is None else batch.weights[chosen]) / probabilities[chosen]
         design = design[chosen]
         touched, inverse = np.unique(design.indices, return_inverse=True)
         narrow = csr_array((design.data, inverse, design.indptr), (len(chosen), len(touched)))

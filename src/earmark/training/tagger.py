@@ -1,6 +1,6 @@
 """Training a part-of-speech tagger on a treebank: python -m earmark.training.tagger TREEBANK.jsonl.xz FOLDER"""
 
-import sys
+import argparse
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +30,13 @@ def train_tagger(keys: list[str], tags: list[str]) -> Weights:
     return learner.weights(_SLOTS, step=1 / 4)
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebank", type=Path)
+    parser.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    write_model(args.folder, "tagger", {}, train_tagger(*read_tagged(args.treebank)).to_arrays("tags"))
+
+
 if __name__ == "__main__":
-    treebank, folder = map(Path, sys.argv[1:])
-    write_model(folder, "tagger", {}, train_tagger(*read_tagged(treebank)).to_arrays("tags"))
+    main()

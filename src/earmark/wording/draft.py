@@ -88,11 +88,6 @@ def merged(tokens: Tokens, text: str) -> Token:
     return Token(text, word_key(text), head.lead, mark, head.space, head.first, last.last, head.paused, settled=True)
 
 
-def capitalized(text: str) -> str:
-    """A word in mixed case, such as "iPhone", stays as it is."""
-    return text[0].upper() + text[1:] if text.islower() else text
-
-
 def worded(words: Sequence[Word], tokens: Tokens) -> list[Word]:
     """The spoken words, each with the form that the tokens give it."""
     forms = [""] * len(words)

@@ -10,8 +10,8 @@ from earmark.languages import Language
 from earmark.languages.ordinary import is_inflected, is_ordinary, known_names, ordinary_words
 from earmark.languages.syllables import syllabify
 from earmark.languages.syllables.spelling import plain_letters
-from earmark.languages.tokens import is_abbreviation, is_unspaced, split_words
-from earmark.wording.draft import Token, Tokens, capitalized, follows, merged, opens_sentence, tokens_of
+from earmark.languages.tokens import capitalized, is_abbreviation, is_unspaced, split_words
+from earmark.wording.draft import Token, Tokens, follows, merged, opens_sentence, tokens_of
 from earmark.wording.glossary import Glossary
 
 Changes = Counter[tuple[str, str]]  # how often each form became each spelling

@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _SAMPLE = 20_000  # words
 _RAW_SENTENCE = 50  # words: with fewer stops than this allows, nobody has punctuated a text
+_RAW_CAPITALS = 20  # words: with fewer capitals than one in these, nobody has cased it
 _RAW_FILLERS = 200  # words: with more fillers than one in these, nobody has tidied it
 
 
@@ -50,7 +51,8 @@ def is_unedited(transcript: Transcript, *, written: bool) -> bool:
     language = language_for(language_of(transcript))
     if sum(word.ends_sentence for word in spoken) * _RAW_SENTENCE < len(spoken):
         # Chinese subtitles are finished without stops, and so are lines that open with capitals.
-        return not laid_out or (language.cased and sum(word.text[0].isupper() for word in spoken) * 20 < len(spoken))
+        capitals = sum(word.text[0].isupper() for word in spoken)
+        return not laid_out or (language.cased and capitals * _RAW_CAPITALS < len(spoken))
     tokens = tokens_of(spoken[:_SAMPLE], language)
     fillers = len(tokens) - len(without_fillers(tokens, language, asked=False))
     return not laid_out and fillers * _RAW_FILLERS > len(tokens)

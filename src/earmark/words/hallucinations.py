@@ -15,6 +15,8 @@ _SLOW_SECONDS = 12.0  # over silence, Whisper stretches one phrase across most o
 _SLOW_FACTOR = 3  # times the phrase's usual length
 _SLOW_COPIES = 3
 _CREDIT_COPIES = 4
+_MAYBE_SILENT, _SURELY_SILENT, _UNSURE = 0.6, 0.9, -0.8  # two values of `no_speech_prob`, and one of `avg_logprob`
+_SECONDS_A_WORD = 3  # slower than anybody speaks
 # What closes the videos that Whisper learnt from, without spaces.
 _CREDITS = re.compile(
     r"(?:thanks|thankyou(?:somuch)?)forwatching|(?:please|likeand)subscribe|subtitlesby|amara\.org"
@@ -94,5 +96,5 @@ def heard_in_silence(no_speech: float, log_probability: float | None, words: int
     `no_speech_prob` is high for real speech too when its window opens with silence, so a second sign is needed:
     an unsure decoder, or far too few words for the time.
     """
-    unsure = no_speech > 0.9 if log_probability is None else log_probability < -0.8
-    return no_speech > 0.6 and (unsure or words < seconds / 3)
+    unsure = no_speech > _SURELY_SILENT if log_probability is None else log_probability < _UNSURE
+    return no_speech > _MAYBE_SILENT and (unsure or words < seconds / _SECONDS_A_WORD)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from earmark._base.arrays import Array
+from earmark.languages.tokens import capitalized
 from earmark.linear.tagger import TAGGED, mandarin_words, tag
 from earmark.summary.document import Document
 from earmark.transcript import join_words
@@ -129,8 +130,6 @@ class Phrases:
         """As the transcript has it, with a capital unless it has its own, as "iPhone" does."""
         spans = self.document.token_words
         words = list(self.document.transcript.words[spans[first, 0] : spans[stop - 1, 1]])
-        words[0] = words[0]._replace(lead="")
+        words[0] = words[0]._replace(lead="", text=capitalized(words[0].text))
         words[-1] = words[-1]._replace(mark="")
-        if words[0].text.islower():
-            words[0] = words[0]._replace(text=words[0].text[0].upper() + words[0].text[1:])
         return join_words(words).removesuffix("'s").removesuffix("’s")

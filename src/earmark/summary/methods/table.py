@@ -38,12 +38,10 @@ def rank(document: Document, settings: SummarySettings, collection: Collection |
         scores = _SCORES[name](document, settings) if name in _SCORES else log_posterior(document, settings, collection)
         if focus is not None:
             scores = focus * (0.5 + selection.unit_range(scores))
-        diverse = name != settings.method
-        ranking = (
-            selection.marginal_relevance(document, scores, settings.diversity)
-            if diverse
-            else selection.by_score(scores)
-        )
+        if name == settings.method:
+            ranking = selection.by_score(scores)
+        else:
+            ranking = selection.marginal_relevance(document, scores, settings.diversity)
     left = document.lengths > 0
     for row, score in ranking:
         if left[row]:

@@ -33,12 +33,13 @@ NEW_CHAPTER = 0.4  # the extra gain of a chapter's first sentence
 NEAR_REPEAT = 0.7  # the cosine of a repeat, by its terms
 SAME_POINT = 0.9  # the probability of telling the same point that makes a repeat in a story
 UNFINISHED, QUESTION = 0.5, 0.8  # what is left of such a sentence's worth
+_MARKED = 0.8  # the share of sentences with a closing mark from which its lack means something
 _SAME_POINT_REACH = 500  # sentences on each side, which keeps the time linear; repeats are found at any distance
 
 
 def _form(document: Document) -> Array:
     """Where sentences are marked, one that breaks off is worth less, and so is a question without its answer."""
-    if document.finished.mean() < 0.8:
+    if document.finished.mean() < _MARKED:
         return np.ones(document.size)
     return np.where(document.questions, QUESTION, np.where(document.finished, 1, UNFINISHED))
 

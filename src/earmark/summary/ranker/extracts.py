@@ -29,6 +29,9 @@ _KNUTH_HASH = 2654435761
 CONVERSATION_ONLY = ("position", "opening", "closing", "rate", "pause", "own", "capital", "finished")
 MOST_CONVERSATION = 0.85
 STORY_LEAD, FIRST_LEAD = 0.6, 0.4  # log-odds for opening a short story, and a short recording
+_LEAD_TOKENS, _NEWS_TOKENS = 40, 1500  # over which that fades, and the length of a story that halves it
+_SHORT_SENTENCE, _PRIOR_SENTENCES = 3, 10  # tokens; and so many longer ones are taken as given
+_SHORT_SHARES = (0.08, 0.22)  # of the sentences, between which a transcript turns into a conversation
 
 
 def general_inputs(features: Features) -> Array:
@@ -56,15 +59,15 @@ def word_inputs(document: Document, vocabulary: Array) -> Matrix:
 
 def conversation_share(document: Document) -> float:
     """Nearly half of a meeting's sentences have three words or fewer, and hardly any of a bulletin's."""
-    short = (document.token_counts <= 3).sum() / (document.size + 10)
-    return MOST_CONVERSATION * float(np.clip((short - 0.08) / 0.14, 0, 1))
+    short = (document.token_counts <= _SHORT_SENTENCE).sum() / (document.size + _PRIOR_SENTENCES)
+    return float(np.interp(short, _SHORT_SHARES, (0, MOST_CONVERSATION)))
 
 
 def _lead(document: Document, groups: Array) -> Array:
     """1 at the start of a news-length group of sentences, and less further in, or in a long group."""
     tokens = document.token_counts
     totals = np.bincount(groups, tokens)[groups]
-    lead: Array = np.exp(-share_before(groups, tokens) * totals / 40) / (1 + (totals / 1500) ** 2)
+    lead: Array = np.exp(-share_before(groups, tokens) * totals / _LEAD_TOKENS) / (1 + (totals / _NEWS_TOKENS) ** 2)
     return lead
 
 

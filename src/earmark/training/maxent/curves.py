@@ -56,21 +56,21 @@ def _newton(
     wanted = np.eye(logits.shape[1], dtype=np.float32)[labels, 1:]
 
     def measure(trial: Floats) -> tuple[Floats, float]:
-        chances = softmax(logits + np.pad(design @ trial, ((0, 0), (1, 0))))
-        surprise = -np.log(chances[rows, labels] + 1e-12, dtype=np.float64) @ weights
-        return chances[:, 1:], float(surprise + ridge / 2 * np.square(trial - prior).sum())
+        probabilities = softmax(logits + np.pad(design @ trial, ((0, 0), (1, 0))))
+        surprise = -np.log(probabilities[rows, labels] + 1e-12, dtype=np.float64) @ weights
+        return probabilities[:, 1:], float(surprise + ridge / 2 * np.square(trial - prior).sum())
 
-    current, (chances, loss) = prior, measure(prior)
+    current, (probabilities, loss) = prior, measure(prior)
     for iteration in range(_ITERATIONS):
         if iteration % 3 == 0:
             blocks = {
-                (a, b): (design.T * (weights * chances[:, a] * ((a == b) - chances[:, b]))) @ design
+                (a, b): (design.T * (weights * probabilities[:, a] * ((a == b) - probabilities[:, b]))) @ design
                 for a in others
                 for b in others[a:]
             }
             hessian = np.block([[blocks[min(a, b), max(a, b)] for b in others] for a in others]).astype(np.float64)
             hessian += ridge * np.eye(len(hessian))
-        gradient = design.T @ ((chances - wanted) * weights[:, None]) + ridge * (current - prior)
+        gradient = design.T @ ((probabilities - wanted) * weights[:, None]) + ridge * (current - prior)
         step = np.linalg.solve(hessian, gradient.T.ravel()).reshape(len(others), -1).T.astype(np.float32)
         for scale in (1, 0.4, 0.1, 0.02):
             trial = current - np.float32(scale) * step
@@ -78,5 +78,5 @@ def _newton(
                 break
         if tried[1] > loss * (1 - 2e-5):
             break
-        current, (chances, loss) = trial, tried
+        current, (probabilities, loss) = trial, tried
     return current

@@ -28,6 +28,7 @@ FITS = {
     "questions.timing": Fit(2, 30),
     "questions.prosody": Fit(2, 25),
 }
+_RIDGE_WITH_PRIOR = 5  # times stiffer, towards curves that were learnt already
 _FEWEST = 200  # places; curves are not begun on fewer
 
 
@@ -79,7 +80,7 @@ def with_curves(
     logits, labels = np.concatenate([p.logits for _, p in parts]), np.concatenate([p.labels for _, p in parts])
     weights = np.concatenate([np.full(len(part.labels), part.weight, np.float32) for _, part in parts])
     prior: Curves | None = model.curves.get(name)
-    ridge = FITS[name].ridge * (5 if prior else 1)
+    ridge = FITS[name].ridge * (_RIDGE_WITH_PRIOR if prior else 1)
     prior = prior or flat_curves(measures, features or names, logits.shape[1], FITS[name].pieces)
     return replace(model, curves={**model.curves, name: fit_curves(prior, measures, logits, labels, weights, ridge)})
 

@@ -94,9 +94,8 @@ def _punctuated(transcripts: Iterator[tuple[Path, Transcript]]) -> Iterator[tupl
     """Bare words would teach the model to write no marks."""
     told = set()
     for path, transcript in transcripts:
-        if sum(word.kind >= Mark.STOP for word in transcript.words if word.mark) > (
-            len(transcript.words) / _LONGEST_SENTENCES
-        ):
+        sentences = sum(word.kind >= Mark.STOP for word in transcript.words if word.mark)
+        if sentences > len(transcript.words) / _LONGEST_SENTENCES:
             yield path, transcript
         elif path not in told:
             told.add(path)

@@ -73,8 +73,8 @@ def sentence_batches(columns: Columns, marks: NDArray[np.int8], weights: Floats,
 
 def blurred_starts(marks: NDArray[np.int8]) -> Indexes:
     """Where each word's sentence starts, with the faults of found boundaries: stops missed, commas taken for stops."""
-    chances = np.array([0.003, 0.12, 0.75, 0.75], np.float32)[marks]
-    return sentence_starts(np.random.default_rng(2).random(len(marks), np.float32) < chances)
+    probabilities = np.array([0.003, 0.12, 0.75, 0.75], np.float32)[marks]
+    return sentence_starts(np.random.default_rng(2).random(len(marks), np.float32) < probabilities)
 
 
 def _ahead(at: Indexes) -> Indexes:

@@ -17,6 +17,7 @@ from earmark.training.maxent.tables import learn_table, sentence_batches, word_b
 from earmark.transcript import Mark
 
 _TASK = "Training"
+_PROGRESS = {"marks": 0, "cases": 3, "lists": 4, "curves": 5, "end": 6}  # where each step starts, by its usual time
 _RUN = 1000  # words are held out in runs, or the tables would know each held-out word's neighbours
 
 
@@ -44,9 +45,9 @@ def train_maxent(sources: Sequence[Source], start: MaxentModel) -> MaxentModel:
     words = [held_words(model, source.examples, source.held, source.weight) for source in sources]
     sentences = [held_sentences(model, s.examples, s.held, s.weight) for s in sources if s.spoken]
     for done, name in enumerate(FITS):
-        report(_TASK, 5 + done / len(FITS), 6)
+        report(_TASK, _PROGRESS["curves"] + done / len(FITS), _PROGRESS["end"])
         model = with_curves(model, name, words if name.startswith("marks") else sentences)
-    report(_TASK, 6, 6)
+    report(_TASK, _PROGRESS["end"], _PROGRESS["end"])
     forms = sum((source.examples.forms for source in sources), Counter[str]())
     return replace(model, tables=tables, spellings=spellings_of(forms, start.spellings))
 
@@ -61,8 +62,8 @@ def learn_tables(sources: Sequence[Source], start: MaxentModel) -> tuple[Mapping
     held = np.concatenate([source.held for source in sources])
     tables, earlier = dict(start.tables), dict(start.tables)
     labelled = {"marks": np.minimum(marks, Mark.STOP), "cases": examples.cases, "lists": examples.lists}
-    for done, (name, labels) in zip((0, 3, 4), labelled.items(), strict=True):
-        report(_TASK, done, 6)
+    for name, labels in labelled.items():
+        report(_TASK, _PROGRESS[name], _PROGRESS["end"])
         if name in start.templates and labels.max() > 0:  # text without capitals says nothing about them
             batches = word_batches(columns, start.templates[name], labels, weights)
             at = np.flatnonzero(labels != NO_LABEL)

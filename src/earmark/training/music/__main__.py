@@ -3,8 +3,8 @@
 It hears scenes in which recorded speech, synthetic music and noise come and go, the music at times the louder.
 """
 
+import argparse
 import logging
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from earmark.training.tdnn import Twin, fit
 FRAMES = 400
 SECONDS = FRAMES * HOP / RATE
 CROP = 200
+_ROUND, _SPEECHES, _PIECES, _NOISES = 200, 70, 55, 20  # so many scenes are mixed from so many of each sound
 
 
 def _speech(rng: Generator, voice: Samples) -> tuple[Samples, Floats]:
@@ -70,17 +71,17 @@ def make_scenes(voices: Iterable[Samples], count: int, rng: Generator) -> tuple[
     sounds = list(voices)
     shares = np.sqrt([len(voice) for voice in sounds])
     inputs, labels = torch.empty((count, FRAMES, FEATURES), dtype=torch.float16), torch.empty((count, FRAMES, 2))
-    for first in range(0, count, 200):
-        speeches = [_speech(rng, sounds[n]) for n in rng.choice(len(sounds), 70, p=shares / shares.sum())]
-        pieces = [make_music(rng, SECONDS, speech) for speech, _ in speeches[:55]]
-        noises = [make_noise(rng, SECONDS) for _ in range(20)]
-        for n in range(first, min(count, first + 200)):
-            scene = _scene(rng, *speeches[n % 70], pieces[n % 55], noises[rng.integers(20)])
+    for first in range(0, count, _ROUND):
+        speeches = [_speech(rng, sounds[n]) for n in rng.choice(len(sounds), _SPEECHES, p=shares / shares.sum())]
+        pieces = [make_music(rng, SECONDS, speech) for speech, _ in speeches[:_PIECES]]
+        noises = [make_noise(rng, SECONDS) for _ in range(_NOISES)]
+        for n in range(first, min(count, first + _ROUND)):
+            scene = _scene(rng, *speeches[n % _SPEECHES], pieces[n % _PIECES], noises[rng.integers(_NOISES)])
             inputs[n], labels[n] = map(torch.from_numpy, scene)
     return inputs, labels
 
 
-def train(inputs: Tensor, labels: Tensor, output: Path, steps: int = 1500) -> None:
+def train(inputs: Tensor, labels: Tensor, output: Path, steps: int) -> None:
     torch.manual_seed(0)
     rng, network = np.random.default_rng(0), Twin(FEATURES, 80, (1, 2, 4, 8), 80, 2)
 
@@ -95,7 +96,17 @@ def train(inputs: Tensor, labels: Tensor, output: Path, steps: int = 1500) -> No
     network.save(output)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("steps", type=int, nargs="?", default=1500)
+    parser.add_argument("--scenes", type=int, default=4000)
+    args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    made = make_scenes(training_voices(Path(sys.argv[1])), 4000, np.random.default_rng(0))
-    train(*made, Path(sys.argv[2]), *map(int, sys.argv[3:]))
+    scenes = make_scenes(training_voices(args.data), args.scenes, np.random.default_rng(0))
+    train(*scenes, args.output, args.steps)
+
+
+if __name__ == "__main__":
+    main()

@@ -19,6 +19,8 @@ LENGTHS = (94, 126, 62, 94, 30, 94, 126, 62)  # the short ones teach it to decid
 PIECES_A_STEP = 2048
 PEAK_RATE, OUTPUT_RATE, LAYER_DECAY, WARM_UP = 8e-5, 6e-4, 0.93, 0.025
 TIMING_RATE = 1.5e-3
+COOL_DOWN = 0.8  # the last share of the run, over which the rates fall to nothing
+LIST_WEIGHT, CASE_WEIGHT = 0.3, 0.5  # in the loss, beside the marks
 CHECKPOINT_SECONDS = 480
 
 
@@ -39,7 +41,7 @@ def fine_tune(model: Encoder, splitter: Splitter, sources: Sequence[Source], min
     while spent < 60 * minutes:
         done = spent / (60 * minutes)
         for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * min(done / WARM_UP + 0.01, 1.0, (1 - done) / 0.8)
+            group["lr"] = group["peak"] * min(done / WARM_UP + 0.01, 1.0, (1 - done) / COOL_DOWN)
         length = LENGTHS[step % len(LENGTHS)]
         ids, timing, labels = windows.batch(PIECES_A_STEP // (length + 2), length)
         with torch.autocast(device, torch.bfloat16):
@@ -78,7 +80,8 @@ def _loss(marks: Tensor, cases: Tensor, labels: Tensor) -> Tensor:
     marks, cases, commas = marks.flatten(0, 1), cases.flatten(0, 1), listed != IGNORED
     total = (
         functional.cross_entropy(marks[:, :4], mark, reduction="sum")
-        + 0.3 * functional.binary_cross_entropy_with_logits(marks[commas, 4], listed[commas].float(), reduction="sum")
-        + 0.5 * functional.cross_entropy(cases, case, reduction="sum")
+        + LIST_WEIGHT
+        * functional.binary_cross_entropy_with_logits(marks[commas, 4], listed[commas].float(), reduction="sum")
+        + CASE_WEIGHT * functional.cross_entropy(cases, case, reduction="sum")
     )
     return total / (mark != IGNORED).sum()

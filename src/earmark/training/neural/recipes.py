@@ -14,6 +14,7 @@ from earmark.training.neural.windows import SpeechSource, TextSource
 from earmark.transcript import Transcript
 
 BASE = "FacebookAI/xlm-roberta-base"
+_SPOILT = 50  # words before a cut, which falls at different words of the reference and of what was heard
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,10 @@ class Corpus:
 
         for row in read_rows(self.path):
             audio = self.path.parent / row["audio"]
-            saved = work / "heard" / f"{audio.stem}.json"
+            saved = work / "heard" / self.path.parent.name / f"{audio.stem}.json"
             if not saved.exists():
                 recognize(open_recording(audio), model=str(self.whisper), language=self.language).save(saved)
-            enough = self.start + self.most + 50  # the two sides are cut at different words, which spoils the last few
+            enough = self.start + self.most + _SPOILT if self.start >= 0 else None
             words = carry_marks(split_words(row["text"])[:enough], load_transcript(saved).words[:enough])
             yield Transcript(tuple(words), audio=audio)
 

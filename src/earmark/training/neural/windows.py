@@ -19,6 +19,11 @@ from earmark.transcript import Mark, Word
 IGNORED = -100
 _CHARACTERS_A_PIECE = 7  # generous, so that one passage nearly always fills its window
 _TIMED_BEYOND = 100  # words after a window that help to tell the speaker's usual rate
+# The shares of windows that are changed in each way.
+_SPEECH_WITHOUT_FILLERS, _TEXT_WITHOUT_FILLERS = 0.3, 0.4
+_UNTIMED, _WITHOUT_SPEAKERS, _FOLDED_PAUSES, _MISHEARD = 0.2, 0.5, 0.12, 0.25
+_ERROR_RATES = (0.02, 0.12)  # of a misheard window
+_SWAPPED, _DROPPED = 0.5, 0.3  # shares of its errors; the rest are added words
 
 
 class TextSource(NamedTuple):
@@ -61,6 +66,9 @@ class Windows:
         ids, timing, labels = zip(*(self._window(length) for _ in range(count)), strict=True)
         return np.array(ids), np.array(timing), np.array(labels)
 
+    def _draws(self, share: float) -> bool:
+        return self._random.random() < share
+
     def _window(self, length: int) -> tuple[list[int], Timing, NDArray[np.int64]]:
         source, sizes = self._random.choices(self._sources, self._shares)[0]
         words: list[Word] = []
@@ -93,33 +101,33 @@ class Windows:
         recording = self._random.choices(source.recordings, cum_weights=sizes)[0]
         start = self._random.randrange(max(1, len(recording) - size))
         words = list(recording[start : start + size + _TIMED_BEYOND])
-        if source.verbatim and self._random.random() < 0.3:
+        if source.verbatim and self._draws(_SPEECH_WITHOUT_FILLERS):
             words = without_fillers(words)
-        if not words or self._random.random() < 0.2:
+        if not words or self._draws(_UNTIMED):
             return words, untimed(len(words))
-        if self._random.random() < 0.5:
+        if self._draws(_WITHOUT_SPEAKERS):
             words = without_speakers(words)
-        return words, timing_features(with_folded_pauses(words) if self._random.random() < 0.12 else words)
+        return words, timing_features(with_folded_pauses(words) if self._draws(_FOLDED_PAUSES) else words)
 
     def _passage(self, source: TextSource, sizes: list[int], size: int, from_start: bool) -> list[Word]:
         text = self._random.choices(source.texts, cum_weights=sizes)[0]
         start = 0 if from_start else max(0, self._random.randrange(len(text)) - 20)
         words = split_words(text[start : start + size])[bool(start) : -1 if start + size < len(text) else None]
-        if source.verbatim and self._random.random() < 0.4:
+        if source.verbatim and self._draws(_TEXT_WITHOUT_FILLERS):
             words = without_fillers(words)
-        return self._misheard(words) if self._random.random() < 0.25 else words
+        return self._misheard(words) if self._draws(_MISHEARD) else words
 
     def _misheard(self, words: list[Word]) -> list[Word]:
         """With words swapped, dropped and added; a dropped word leaves its mark to the one before."""
-        rate = self._random.uniform(0.02, 0.12)
+        rate = self._random.uniform(*_ERROR_RATES)
         heard: list[Word] = []
         for word in words:
-            chance = self._random.random() / rate
-            if chance < 0.5:
+            draw = self._random.random() / rate
+            if draw < _SWAPPED:
                 heard.append(word._replace(text=self._random.choice(words).text))
-            elif chance < 0.8 and heard:
+            elif draw < _SWAPPED + _DROPPED and heard:
                 heard[-1] = heard[-1]._replace(mark=max(heard[-1], word, key=lambda w: w.kind).mark)
-            elif chance < 1:
+            elif draw < 1:
                 heard += [word._replace(text=self._random.choice(words).text, mark=""), word]
             else:
                 heard.append(word)

@@ -17,8 +17,7 @@ from earmark.summary.document import Document
 from earmark.summary.ranker.extracts import Ranker, conversation_inputs, general_inputs, word_inputs
 from earmark.summary.ranker.features import Features, sentence_features
 from earmark.summary.terms import hashes_of, is_content
-from earmark.training.corpora import read_rows
-from earmark.training.ranker.labels import transcript_of
+from earmark.training.corpora import read_rows, sentences_of
 
 GENERAL_PENALTY, CONVERSATION_PENALTY, WORD_PENALTY = 0.03, 0.003, 1e-4  # L2, beside the mean loss of a word
 MANDARIN_SHARE = 0.6  # of the general model
@@ -36,7 +35,7 @@ class Example(NamedTuple):
 def read_examples(path: Path, key: str = "sentences", weight: float = 1) -> list[Example]:
     examples = []
     for row in read_rows(path):
-        document = Document(transcript_of(row[key], row["lang"]))
+        document = Document(sentences_of(row[key], row["lang"]))
         if document.terms:
             chosen = np.mean([np.isin(document.indexes, extract) for extract in row["extracts"]], 0)
             features = sentence_features(document, cohesive_edges(document))

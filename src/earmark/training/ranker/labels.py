@@ -4,18 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from earmark._base.arrays import Array
 from earmark.errors import InputError
-from earmark.languages.tokens import split_words
 from earmark.summary.document import Document
-from earmark.training.corpora import read_rows
-from earmark.transcript import Segment, Transcript, Word
-
-Row = dict[str, Any]
+from earmark.training.corpora import Row, read_rows, sentences_of
 
 
 class Labelled(NamedTuple):
@@ -29,19 +25,8 @@ class Labelled(NamedTuple):
     titles: list[str]
 
 
-def transcript_of(sentences: Sequence[Row], language: str) -> Transcript:
-    """A corpus's sentences as segments."""
-    words: list[Word] = []
-    segments = []
-    for sentence in sentences:
-        said = [word._replace(speaker=sentence.get("speaker")) for word in split_words(sentence["text"])]
-        segments.append(Segment(len(words), len(words) + len(said), sentence.get("start"), sentence.get("end")))
-        words += said
-    return Transcript(tuple(words), tuple(segments), language)
-
-
 def labelled(sentences: Sequence[Row], labels: Row) -> Labelled:
-    document = Document(transcript_of(sentences, labels["lang"]))
+    document = Document(sentences_of(sentences, labels["lang"]))
     points = np.array([point["weight"] * np.isin(document.indexes, point["sentences"]) for point in labels["points"]])
     usable = np.isin(document.indexes, labels["usable"]) | points.any(0)
     firsts = np.searchsorted(document.indexes, [chapter["index"] for chapter in labels["chapters"]]).tolist()

@@ -9,8 +9,9 @@ import numpy as np
 from earmark._base.arrays import Array
 from earmark.summary.document import Document
 from earmark.summary.ranker.evidence import Evidence
+from earmark.training.corpora import sentences_of
 from earmark.training.ranker.fitting import Recipe, Rows, fit_network
-from earmark.training.ranker.labels import Labelled, transcript_of
+from earmark.training.ranker.labels import Labelled
 from earmark.transcript import join_words
 
 SENTENCES = Recipe(width=64, blocks=3, epochs=6, members=6, decay=1.5)
@@ -47,7 +48,7 @@ def bulletin(examples: Sequence[Example], random: np.random.Generator) -> Exampl
         encoded.append(vectors[rows])
         usable.append(labels.usable[rows])
         edges.append(len(texts))
-    joined = Document(transcript_of([{"text": text} for text in texts], document.code))
+    joined = Document(sentences_of(texts, document.code))
     no_points = np.zeros((0, joined.size))
     return Example(Labelled("bulletin", joined, no_points, np.concatenate(usable), edges, []), np.concatenate(encoded))
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from earmark.wording.draft import Token, Tokens, capitalized, opens_sentence
+from earmark.languages.tokens import capitalized
+from earmark.wording.draft import Token, Tokens, opens_sentence
 
 COMMAS = (",", "，", "、")
 _PAUSE_SIGN = re.compile(r"^(?:[,，、]|\.{2,}|…+| ?[-—–]+)")

@@ -7,7 +7,8 @@ from typing import ClassVar, NamedTuple
 
 from earmark.languages import Language
 from earmark.languages.language import Words
-from earmark.wording.draft import Token, Tokens, capitalized, follows, key_at, key_before, merged, opens_sentence
+from earmark.languages.tokens import capitalized
+from earmark.wording.draft import Token, Tokens, follows, key_at, key_before, merged, opens_sentence
 from earmark.wording.figures.numbers import Number, Numerals
 
 _LEAST_DIGIT_RUN = 5  # fewer digits said one by one are as likely to be a count or a guess
