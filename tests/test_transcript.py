@@ -5,7 +5,7 @@ from factories import sentences_of, timed
 
 from earmark import errors
 from earmark._base.files import replacing, write_text
-from earmark.transcript import join_words
+from earmark.transcript import Span, join_words, lie_within
 
 
 def texts(transcript):
@@ -47,3 +47,10 @@ def test_errors_survive_the_trip_from_a_worker(kind):
 
 def test_a_message_cannot_drive_the_terminal():
     assert errors.one_line(errors.InputError("a\x1b[2J\nb")) == "a [2J b"
+
+
+def test_a_word_lies_where_its_middle_does():
+    words = [Word("w", "", start, start + 1) for start in range(6)]
+    spans = [Span(5.5, 9), Span(1.6, 1.7), Span(0.6, 3.5)]
+    assert lie_within(words, spans) == [False, True, True, True, False, True]
+    assert lie_within(words, []) == [False] * 6

@@ -1,11 +1,12 @@
 """The immutable transcript that every stage takes and returns. Times are seconds from the recording's start."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
@@ -129,6 +130,11 @@ class Word(NamedTuple):
         return self.lead + self.text + self.mark
 
     @property
+    def middle(self) -> float:
+        """The time by which it belongs to one stretch or another. Zero if it has no times."""
+        return ((self.start or 0) + (self.end or 0)) / 2
+
+    @property
     def kind(self) -> Mark:
         return Mark.QUESTION if ";" in self.mark and _GREEK.match(self.text) else mark_class(self.mark)
 
@@ -153,6 +159,16 @@ class Segment(NamedTuple):
 def join_words(words: Iterable[Word]) -> str:
     """The words as running text."""
     return "".join([(" " if w.space else "") + w.lead + w.text + w.mark for w in words]).lstrip()
+
+
+def lie_within(words: Sequence[Word], spans: Iterable[Span]) -> list[bool]:
+    """Whether each word's middle is in one of the spans, which may overlap and come in any order."""
+    ordered = sorted((span.start, span.end) for span in spans)
+    if not ordered:
+        return [False] * len(words)
+    starts = [start for start, _ in ordered]
+    reaches = [-1.0, *accumulate((end for _, end in ordered), max)]  # of the first so many spans
+    return [word.middle <= reaches[bisect_right(starts, word.middle)] for word in words]
 
 
 def segment_over(words: Sequence[Word], first: int, stop: int) -> Segment:

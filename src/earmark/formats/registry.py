@@ -72,7 +72,6 @@ class Format(NamedTuple):
     reader: JsonReader | TextReader | CueReader | BinaryReader | None = None
     writer: Writer | DocumentWriter | CueWriter | None = None
     names: tuple[str, ...] = ()  # for `--format` and for files' names, the usual one first
-    media_type: str = "text/plain"
     binary: bool = False  # its writer gives bytes
 
 
@@ -81,44 +80,23 @@ _OWN_OPENING = re.compile(rb'\s*\{\s*"earmark"')
 # The first reader to claim a file reads it, so the loosest layouts come last. What none claims is plain text.
 REGISTRY = (
     Format("text", None, Writer(plain.write), ("txt", "text")),
-    Format(
-        "Markdown",
-        TextReader(markdown.claims, markdown.read),
-        Writer(markdown.write),
-        ("md", "markdown"),
-        "text/markdown",
-    ),
-    Format(
-        "earmark",
-        JsonReader(native.claims, native.read, _OWN_OPENING),
-        Writer(native.write),
-        ("json",),
-        "application/json",
-    ),
-    Format("SRT", None, CueWriter(srt.write, srt.write_cue), ("srt",), "application/x-subrip"),
+    Format("Markdown", TextReader(markdown.claims, markdown.read), Writer(markdown.write), ("md", "markdown")),
+    Format("earmark", JsonReader(native.claims, native.read, _OWN_OPENING), Writer(native.write), ("json",)),
+    Format("SRT", None, CueWriter(srt.write, srt.write_cue), ("srt",)),
     Format(
         "SRT or WebVTT",
         CueReader(vtt.claims, vtt.read),
         CueWriter(vtt.write, vtt.write_cue, vtt.HEADER),
         ("vtt", "webvtt"),
-        "text/vtt",
     ),
     Format("ASS", CueReader(ass.claims, ass.read), CueWriter(ass.write), ("ass",)),
-    Format(
-        "TTML",
-        CueReader(ttml.claims, ttml.read),
-        CueWriter(timed_text.write_ttml),
-        ("ttml", "dfxp", "xml"),
-        "application/ttml+xml",
-    ),
-    Format("EBU-TT-D", None, CueWriter(timed_text.write_ebu_tt_d), ("ebu-tt-d",), "application/ttml+xml"),
-    Format("IMSC", None, CueWriter(timed_text.write_imsc), ("imsc",), "application/ttml+xml"),
-    Format(
-        "EBU STL", BinaryReader(stl.claims, stl.read), CueWriter(stl.write), ("stl",), "application/octet-stream", True
-    ),
+    Format("TTML", CueReader(ttml.claims, ttml.read), CueWriter(timed_text.write_ttml), ("ttml", "dfxp", "xml")),
+    Format("EBU-TT-D", None, CueWriter(timed_text.write_ebu_tt_d), ("ebu-tt-d",)),
+    Format("IMSC", None, CueWriter(timed_text.write_imsc), ("imsc",)),
+    Format("EBU STL", BinaryReader(stl.claims, stl.read), CueWriter(stl.write), ("stl",), binary=True),
     Format("SCC", CueReader(scc.claims, scc.read), CueWriter(scc.write), ("scc",)),
-    Format("Word", None, DocumentWriter(docx.write), ("docx",), docx.MEDIA_TYPE, binary=True),
-    Format("CSV", TextReader(tables.claims, tables.read), Writer(spreadsheet.write), ("csv",), "text/csv"),
+    Format("Word", None, DocumentWriter(docx.write), ("docx",), binary=True),
+    Format("CSV", TextReader(tables.claims, tables.read), Writer(spreadsheet.write), ("csv",)),
     Format("RTTM", TextReader(nist.claims_rttm, nist.read_rttm), Writer(nist.write_rttm, needs_times=True), ("rttm",)),
     Format("CTM", TextReader(nist.claims_ctm, nist.read_ctm), Writer(nist.write_ctm, needs_times=True), ("ctm",)),
     Format(

@@ -54,10 +54,6 @@ def is_binary(format: str) -> bool:
     return format_name(format) in BY_NAME and BY_NAME[format_name(format)].binary
 
 
-def media_type(format: str) -> str:
-    return BY_NAME[_known(format, FORMATS)].media_type
-
-
 def render_transcript(transcript: Transcript, format: str, delivery: DeliverySettings | None = None) -> str:
     """The transcript in one of `FORMATS` that is text. In a subtitle format, its segments are the cues."""
     return _as_text(_transcript_content(transcript, format, Outline(), delivery), format)

@@ -58,7 +58,7 @@ class Agreement:
 
     def forget_before(self, time: float) -> list[Word]:
         """The committed words that leave the buffer when it is cut here: those whose middles lie before."""
-        gone = [word for word in self.committed if (word.start or 0) + (word.end or 0) < 2 * time]
+        gone = [word for word in self.committed if word.middle < time]
         del self.committed[: len(gone)]
         return gone
 

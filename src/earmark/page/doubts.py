@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.transcript import Transcript, Word, segment_over
+from earmark.transcript import Transcript, Word, lie_within, segment_over
 
 _UNSURE = 0.35  # a word of less confidence is underlined
 
@@ -25,13 +25,13 @@ def is_unsure(word: Word) -> bool:
 
 def doubts_of(transcript: Transcript) -> list[Doubt]:
     words = transcript.words
-    middles = np.array([((word.start or 0) + (word.end or 0)) / 2 for word in words])
-    within = {"unsure": np.zeros(len(words), bool), "speaker": np.zeros(len(words), bool)}
+    misheard, misattributed = (
+        lie_within(words, [span for span in transcript.doubts if span.label == kind]) for kind in ("unsure", "speaker")
+    )
+    middles = np.array([word.middle for word in words])
     doubts = []
     for start, end, kind in transcript.doubts:
-        if kind in within:
-            within[kind] |= (start <= middles) & (middles <= end)
-        elif kind == "untranscribed":
+        if kind == "untranscribed":
             later = np.flatnonzero(middles >= (start + end) / 2)
             place = int(later[0]) if len(later) else len(words)
             doubts.append(Doubt(kind, place, place, start, end))
@@ -39,11 +39,11 @@ def doubts_of(transcript: Transcript) -> list[Doubt]:
     def needs_checking(index: int) -> bool:
         word = words[index]
         is_filler = word.shown == "" and not word.absorbed
-        return not word.suspect and (bool(within["unsure"][index]) or (is_unsure(word) and not is_filler))
+        return not word.suspect and (misheard[index] or (is_unsure(word) and not is_filler))
 
     doubts += _runs("suspect", words, lambda index: words[index].suspect)
     doubts += _runs("unsure", words, needs_checking)
-    doubts += _runs("speaker", words, within["speaker"].tolist().__getitem__)
+    doubts += _runs("speaker", words, misattributed.__getitem__)
     return sorted(doubts, key=lambda doubt: (doubt.first, doubt.stop))
 
 

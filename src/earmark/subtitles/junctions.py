@@ -21,6 +21,7 @@ from earmark.transcript import Cue, join_words
 NUDGE = 0.125  # seconds, three frames: the most that a start moves, but for a shot change
 FAR_NUDGE = 0.6  # as a last resort, for a cue that is too short to be seen
 _START_WEIGHT = 2  # a moved start is noticed more than a moved end
+_OVERLAP_WEIGHT = 1.5  # worse than one other broken rule, and better than two
 _LARGEST_TRIM = 0.5  # seconds; more is cut off a cue only if it keeps half of its reading time
 _MOST_ROUNDS = 20
 
@@ -137,7 +138,7 @@ class _Junction:
                 too_short += (self._style.min_duration - seconds) * ("short" in own)
                 unread += (timed.load.seconds - seconds) * ("speed" in own)
         rules = earlier + later
-        broken = sum(map(rules.count, ("short", "long", "gap"))) + 1.5 * rules.count("overlap")
+        broken = sum(map(rules.count, ("short", "long", "gap"))) + _OVERLAP_WEIGHT * rules.count("overlap")
         if self._shots_only:
             return _Cost(broken, rules.count("shot"), 0, 0, 0)
         return _Cost(broken, rules.count("shot"), round(too_short, 3), rules.count("speed"), round(unread, 3))

@@ -10,6 +10,10 @@ SENTENCE_PAUSE = 0.25  # in untimed text
 HURRIED = 0.5  # the share of its reading time that a word gets when it has waited for another speaker
 LONGEST_WORD = 3.0  # beyond this a word's times have swallowed a silence
 SLOWEST_ESTIMATE = 3.0  # in reading times
+_ALWAYS_CREDIBLE = 0.8  # seconds: no estimate of a word's length is cut to less
+_OPENING_WORD = 1.0  # seconds left to a word that has swallowed the silence before it
+_FAR_TOO_LATE = 1.0  # seconds after the start of the next word
+_ROUNDING = 0.01  # seconds
 
 
 class Pacer:
@@ -34,7 +38,11 @@ class Pacer:
             start, end = word.start, word.end
             if start is None or end is None:
                 start, end = self._paced(word)
-            elif following.start and self._end <= following.start < start - 1 and following.speaker == word.speaker:
+            elif (
+                following.start
+                and self._end <= following.start < start - _FAR_TOO_LATE
+                and following.speaker == word.speaker
+            ):
                 # One word timed far too late must not hold back all that follow it.
                 start, end = max(self._end, following.start - self._reading(word)), following.start
             elif start < self._start or not 0 <= end - start <= LONGEST_WORD or word.estimated or self._hurried:
@@ -50,7 +58,9 @@ class Pacer:
     def _paced(self, word: Word) -> tuple[float, float]:
         start = self._end
         if self._last.text and (self._last.ends_sentence or self._last.speaker != word.speaker):
-            start = self._sentence_start = max(start + SENTENCE_PAUSE, self._sentence_start + self._shortest + 0.01)
+            start = self._sentence_start = max(
+                start + SENTENCE_PAUSE, self._sentence_start + self._shortest + _ROUNDING
+            )
         return start, start + self._reading(word) / EASY_READING
 
     def _mended(self, word: Word, start: float, end: float) -> tuple[float, float]:
@@ -58,12 +68,14 @@ class Pacer:
         opens = last.ends_sentence or last.speaker != word.speaker
         if word.estimated:
             # Times spread over a segment that is mostly silence would put each word in a cue of its own.
-            length = min(end - start, max(0.8, SLOWEST_ESTIMATE * reading))
-            if last.estimated and not opens and last.end is not None and abs(start - last.end) < 0.01:
+            length = min(end - start, max(_ALWAYS_CREDIBLE, SLOWEST_ESTIMATE * reading))
+            if last.estimated and not opens and last.end is not None and abs(start - last.end) < _ROUNDING:
                 start = min(start, self._end)
             end = start + length
         elif end - start > LONGEST_WORD:
-            start, end = (end - 1, end) if opens and not word.ends_sentence else (start, start + LONGEST_WORD)
+            start, end = (
+                (end - _OPENING_WORD, end) if opens and not word.ends_sentence else (start, start + LONGEST_WORD)
+            )
         self._hurried = start < (self._end if self._hurried else self._start)
         if self._hurried:
             start = self._end

@@ -9,7 +9,8 @@ from earmark.formats.captions.display import SPEAKER_COLOURS, words_in
 from earmark.subtitles.styles import Style
 from earmark.transcript import Cue, Span, Word
 
-_NUMBERED = re.compile(r"(?:speaker|spk|spkr|s|channel|track|orador|falante|说话人|說話人)?[ _-]?(?:\d+|[a-z])", re.I)
+# Wider than the labels that `formats.labels` finds in a text: these are already known to be speakers.
+_NAMELESS = re.compile(r"(?:speaker|spk|spkr|s|channel|track|orador|falante|说话人|說話人)?[ _-]?(?:\d+|[a-z])", re.I)
 _MUSIC = {"pt": "música", "es": "música", "fr": "musique", "de": "Musik", "it": "musica", "nl": "muziek"}
 _MUSIC |= {"zh": "音乐", "ja": "音楽", "ko": "음악"}
 _JINGLE = {"pt": "indicativo", "es": "sintonía", "fr": "générique", "it": "sigla", "zh": "片头音乐", "ja": "ジングル"}
@@ -25,7 +26,7 @@ def labelled(words: Sequence[Word], style: Style, doubts: Sequence[Span] = ()) -
         if word.tag or word.speaker == speaker:
             continue
         speaker = word.speaker
-        if not speaker or _NUMBERED.fullmatch(speaker) or (once and speaker in introduced):
+        if not speaker or _NAMELESS.fullmatch(speaker) or (once and speaker in introduced):
             continue
         if (word.layout and word.layout.label) or any(a <= (word.start or 0) < b for a, b, _ in doubted):
             continue

@@ -1,12 +1,11 @@
 """Words that the recogniser probably invented, or doubts. On air, words that nobody said are worse than a blank."""
 
 import logging
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from earmark.subtitles.styles import Style
-from earmark.transcript import Span, Word, join_words
+from earmark.transcript import Span, Word, join_words, lie_within
 from earmark.words.hallucinations import flag_loops
 
 log = logging.getLogger(__name__)
@@ -42,13 +41,7 @@ def trusted(words: Iterable[Word], style: Style, doubts: Sequence[Span] = ()) ->
 
 def _reasons(words: list[Word], unsure: Sequence[Span]) -> list[str | None]:
     """Why each word is left out, if it is."""
-    starts, ends = [doubt.start for doubt in unsure], list(accumulate((doubt.end for doubt in unsure), max))
-
-    def is_unsure(word: Word) -> bool:
-        middle = ((word.start or 0) + (word.end or 0)) / 2
-        at = bisect_right(starts, middle)
-        return at > 0 and middle <= ends[at - 1] and not word.tag
-
+    doubted = lie_within(words, unsure)
     repeats = flag_loops([word._replace(suspect=False) if word.suspect else word for word in words])
     reasons: list[str | None] = []
     for suspect, pairs in groupby(zip(words, repeats, strict=True), lambda pair: pair[0].suspect):
@@ -57,7 +50,7 @@ def _reasons(words: list[Word], unsure: Sequence[Span]) -> list[str | None]:
         if suspect and not is_chorus:
             reasons += ["suspect"] * len(run)
         else:
-            reasons += ["unsure" if is_unsure(word) else None for word in run]
+            reasons += ["unsure" if doubted[at] and not word.tag else None for at, word in enumerate(run, len(reasons))]
     return reasons
 
 

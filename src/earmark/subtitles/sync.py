@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 LARGEST_DRIFT = 0.05  # a little over that between 23.976 and 25 frames a second
 _FINEST, _MOST_BINS = 0.128, 12_000  # seconds a bin of the search, and bins
 _ONSET = 0.4  # seconds of silence before it, and of speech after
+_LEAST_RISE = 0.35  # in the probability of speech, across an onset
 _START_WEIGHT = 2.0  # of the cues' starts, against what they cover
 _REACHES = (0.6, 0.35, 0.25)  # seconds within which a start is paired with an onset, in each round of fitting
 _FEWEST_CUES = 4
@@ -44,7 +45,7 @@ def find_alignment(cues: Sequence[Cue], speech: NDArray[np.float32], step: float
     rough = _search(starts, ends, speech.astype(float), rise, step)
     if rough is None:
         return None
-    is_onset = (rise[1:-1] > 0.35) & (rise[1:-1] >= rise[:-2]) & (rise[1:-1] > rise[2:])
+    is_onset = (rise[1:-1] > _LEAST_RISE) & (rise[1:-1] >= rise[:-2]) & (rise[1:-1] > rise[2:])
     fitted = _fit(starts, step * np.arange(1.0, len(rise) - 1)[is_onset], *rough)
     shifts = (fitted.scale - 1) * starts[[0, -1]] + fitted.offset
     return fitted if np.abs(shifts).max() >= _NOTICEABLE else Alignment()

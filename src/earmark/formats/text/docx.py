@@ -13,7 +13,6 @@ from earmark.languages import language_for
 from earmark.transcript import Transcript, join_words
 from earmark.words.shown import as_shown
 
-MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _GREY = "595959"
 _LONGEST_PROPERTY = 255  # characters
 

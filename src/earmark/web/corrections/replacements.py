@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from earmark.errors import InputError
-from earmark.languages.tokens import is_unspaced
+from earmark.languages.tokens import HAN, is_unspaced
 from earmark.transcript import Segment, Transcript
 from earmark.web.corrections.words import Edit, Wording
 
@@ -51,7 +51,7 @@ def _pattern(find: str) -> re.Pattern[str]:
         raise InputError("give the words to find")
     body = re.sub(_APOSTROPHE, _APOSTROPHE, re.escape(find))
     # Chinese characters are letters to a regular expression, yet a word in Latin letters may touch them.
-    letter = r"[^\W\u3007\u3041-\u30fc\u3400-\u9fff]"
+    letter = rf"[^\W{HAN}\u3041-\u30fc]"
     # "don" is no word of "don't", nor "3" of "3.5"; but "Monroe" is one of "Monroe's".
     before = rf"(?<!{letter})(?<!{letter}['’.])" if _needs_edge(find[0]) else ""
     after = rf"(?!{letter}|['’](?!s\b){letter}|\.{letter})" if _needs_edge(find[-1]) else ""
