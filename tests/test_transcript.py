@@ -5,7 +5,7 @@ from factories import sentences_of, timed
 
 from earmark import errors
 from earmark._base.files import replacing, write_text
-from earmark.transcript import Span, join_words, lie_within
+from earmark.transcript import Span, Word, join_words, lie_within
 
 
 def texts(transcript):
