@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from earmark._base.files import SHIPPED_MODELS
+from earmark._base.files import SHIPPED_MODELS, write_bytes
 from earmark.languages.ordinary import ordinary_path
 from earmark.training.corpora import read_rows
 
@@ -43,7 +43,7 @@ def main() -> None:
     args = parser.parse_args()
     for code, names in CORPORA.items():
         listed = count_ordinary([args.data / "text" / name / "train.jsonl.xz" for name in names])
-        ordinary_path(code, args.output).write_bytes(lzma.compress("\n".join(listed).encode()))
+        write_bytes(ordinary_path(code, args.output), lzma.compress("\n".join(listed).encode()))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import zstandard
 
-from earmark._base.files import cache_folder, replacing, write_text
+from earmark._base.files import cache_folder, replacing, write_bytes, write_text
 from earmark._base.hub import folder_of
 from earmark._base.model_files import HEARING_FORMAT, write_model
 from earmark.errors import EarmarkError, InputError
@@ -107,5 +107,4 @@ def _train_encoder(plan: Recipe, minutes: float, work: Path) -> None:
     windows = Windows(sources, splitter, seed=0)
     inputs = observe(model, (windows.batch(8, WINDOW)[:2] for _ in range(CALIBRATION_BATCHES)))
     write_text(work / PIECES, json.dumps(pieces, ensure_ascii=False, separators=(",", ":")))
-    with replacing(work / GRAPH) as temporary:
-        temporary.write_bytes(zstandard.ZstdCompressor(1, write_checksum=True).compress(export_encoder(model, inputs)))
+    write_bytes(work / GRAPH, zstandard.ZstdCompressor(1, write_checksum=True).compress(export_encoder(model, inputs)))
