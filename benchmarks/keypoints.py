@@ -1,11 +1,13 @@
 """The default summary against model-labelled key points and chapters. The figures are in docs/results/summaries.md.
 
-python benchmarks/keypoints.py DATA given|recognised|curve|scale [--split dev]
+python benchmarks/keypoints.py DATA given|recognised|short|curve|scale [--split dev]
 """
 
 import argparse
+import random
 import re
 import tempfile
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +27,7 @@ from earmark.transcript import Transcript, Word, segment_over
 
 BUDGET, MOST_SENTENCES, NEAR = 200, 30, 100  # English words; sentences; words between a cut and the labelled one
 TOLD = 0.6  # of a labelled sentence's words must be in the summary
+BULLETINS, STORY_WORDS, HEADLINE_WORDS = 80, (35, 140), 8
 MEASURES = ["points", "usable", "chapters", "titles"]
 # Parts of the corpora's names. Each fold is measured by networks that learnt from the other two.
 FOLDS = (
@@ -148,6 +151,38 @@ def recognised(data, split):
     print_table(header, (mean_row(f"{name} ({len(rows)})", rows) for name, rows in sorted(groups.items())))
 
 
+def opening(article, words):
+    """Its first sentences, until they hold so many words."""
+    texts = [sentence["text"] for sentence in article["sentences"]]
+    sizes = np.cumsum([len(text.split()) for text in texts])
+    return texts[: np.searchsorted(sizes, words) + 1]
+
+
+def cut_counts(headlines, stories):
+    """The right cuts, the cuts made and the cuts due, in one bulletin."""
+    sentences = [*headlines, *(sentence for story in stories for sentence in story)]
+    transcript = sentences_of(sentences, "en")
+    starts = list(accumulate(map(len, stories), initial=len(headlines)))[1:-1]
+    due = {transcript.segments[row].first for row in starts}
+    made = {chapter.first for chapter in earmark.summarize(transcript, units="segments").chapters[1:]}
+    return len(due & made), len(made), len(due)
+
+
+def short(data, split):
+    """The chapters of bulletins that are joined from the openings of news articles, and of single articles."""
+    articles = read_corpus(data / f"summaries/bbc-news/{split}.jsonl.xz")
+    draw = random.Random(0)
+    counts = {"bulletins": [], "with headlines": [], "one story": []}
+    for _ in range(BULLETINS):
+        stories = [opening(each, draw.uniform(*STORY_WORDS)) for each in draw.sample(articles, draw.randint(2, 5))]
+        clauses = [" ".join(story[0].split()[:HEADLINE_WORDS]).rstrip(".,") for story in stories[:3]]
+        counts["bulletins"].append(cut_counts([], stories))
+        counts["with headlines"].append(cut_counts([", ".join(clauses) + "."], stories))
+        counts["one story"].append(cut_counts([], [opening(draw.choice(articles), draw.uniform(80, 500))]))
+    rows = ((name, *np.sum(each, 0)) for name, each in counts.items())
+    print_table([f"{BULLETINS} texts", "right cuts", "cuts made", "cuts due"], rows)
+
+
 def curve(data, _):
     """One network on genres that it has not learnt from, by how many transcripts it has; the choice is by key alone."""
     from earmark.training.ranker import sentences
@@ -195,7 +230,7 @@ def scale(data, _):
 
 
 def main():
-    parts = {part.__name__: part for part in (given, recognised, curve, scale)}
+    parts = {part.__name__: part for part in (given, recognised, short, curve, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("part", choices=parts)
