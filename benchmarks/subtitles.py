@@ -9,6 +9,7 @@ import sys
 import textwrap
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from unittest.mock import patch
@@ -223,12 +224,13 @@ def conversions(data, split):
         "scc": lambda: scc_writer.from_model(srt_reader.to_model(io.StringIO(text))),
         "stl": None,
     }
+
+    def through_words(format):
+        return encode_transcript(parse_transcript(text.encode(), ""), format)
+
     for format, peer in peers.items():
-        direct = cpu_seconds(lambda format=format: convert_subtitles(text.encode(), "", format), 5)[0]
-        by_words = cpu_seconds(lambda format=format: encode_transcript(parse_transcript(text.encode(), ""), format), 5)[
-            0
-        ]
-        yield format, f"{direct:.3f}", f"{by_words:.3f}", f"{cpu_seconds(peer, 5)[0]:.3f}" if peer else ""
+        ways = partial(convert_subtitles, text.encode(), "", format), partial(through_words, format), peer
+        yield format, *(f"{cpu_seconds(way, 5)[0]:.3f}" if way else "" for way in ways)
 
 
 TABLES = {

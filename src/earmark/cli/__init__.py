@@ -63,7 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = 141 if isinstance(error, BrokenPipeError) else 2 if isinstance(error, OptionError) else 1
         if isinstance(error, OSError):
             sys.stdout = None  # or Python would try again, at exit, to write what is buffered
-    gc.freeze()  # or the interpreter would search every object for cycles on its way out
+    if "torch" not in sys.modules:  # its Triton would list all that is frozen as leaked
+        gc.freeze()  # or the interpreter would search every object for cycles on its way out
     sys.exit(status)
 
 
