@@ -38,11 +38,7 @@ class Pacer:
             start, end = word.start, word.end
             if start is None or end is None:
                 start, end = self._paced(word)
-            elif (
-                following.start
-                and self._end <= following.start < start - _FAR_TOO_LATE
-                and following.speaker == word.speaker
-            ):
+            elif following.start and self._is_far_too_late(word, start, following):
                 # One word timed far too late must not hold back all that follow it.
                 start, end = max(self._end, following.start - self._reading(word)), following.start
             elif start < self._start or not 0 <= end - start <= LONGEST_WORD or word.estimated or self._hurried:
@@ -52,15 +48,17 @@ class Pacer:
             placed.append(word if same else word._replace(start=start, end=end, estimated=True))
         return placed
 
+    def _is_far_too_late(self, word: Word, start: float, following: Word) -> bool:
+        return following.speaker == word.speaker and self._end <= (following.start or 0) < start - _FAR_TOO_LATE
+
     def _reading(self, word: Word) -> float:
         return self._style.reading_time(len(word.written) + word.space, 1)
 
     def _paced(self, word: Word) -> tuple[float, float]:
         start = self._end
         if self._last.text and (self._last.ends_sentence or self._last.speaker != word.speaker):
-            start = self._sentence_start = max(
-                start + SENTENCE_PAUSE, self._sentence_start + self._shortest + _ROUNDING
-            )
+            long_enough = self._sentence_start + self._shortest + _ROUNDING
+            start = self._sentence_start = max(start + SENTENCE_PAUSE, long_enough)
         return start, start + self._reading(word) / EASY_READING
 
     def _mended(self, word: Word, start: float, end: float) -> tuple[float, float]:
@@ -73,9 +71,10 @@ class Pacer:
                 start = min(start, self._end)
             end = start + length
         elif end - start > LONGEST_WORD:
-            start, end = (
-                (end - _OPENING_WORD, end) if opens and not word.ends_sentence else (start, start + LONGEST_WORD)
-            )
+            if opens and not word.ends_sentence:
+                start = end - _OPENING_WORD
+            else:
+                end = start + LONGEST_WORD
         self._hurried = start < (self._end if self._hurried else self._start)
         if self._hurried:
             start = self._end
