@@ -13,7 +13,7 @@ from earmark.experiments.splits import splits_of
 from earmark.experiments.tables import Cell, Table, bootstrap
 from earmark.progress import report
 from earmark.punctuation.maxent.model import MaxentModel
-from earmark.punctuation.maxent.question_features import sentence_starts
+from earmark.punctuation.speaker_statistics import run_starts
 from earmark.scoring.counts import Slots
 from earmark.scoring.marks import count_marks
 from earmark.training.maxent.evidence import held_words
@@ -100,7 +100,7 @@ def _questions_table(models: dict[str, MaxentModel], test: Examples) -> Table:
     wanted = test.marks[at] == Mark.QUESTION
     made = {}
     for name, model in compared.items():
-        logits = model.sentence_logits(test.columns, sentence_starts(ends)[at], at)
+        logits = model.sentence_logits(test.columns, run_starts(ends)[at], at)
         made[name] = model.with_evidence("questions", logits, measured)[:, 1] + model.leanings["question"] > 0
     baseline = BASELINE if BASELINE in models else WORDS
     rows: dict[str, Sequence[Cell]] = {}

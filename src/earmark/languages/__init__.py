@@ -7,7 +7,7 @@ from functools import lru_cache
 from earmark.languages.language import Language
 from earmark.languages.names import code_of, language_name, standard_tag
 from earmark.languages.table import LANGUAGES
-from earmark.languages.tokens import word_key
+from earmark.languages.tokens import HAN, word_key
 from earmark.transcript import Transcript, Word
 
 __all__ = [
@@ -30,7 +30,7 @@ _SCRIPT_ONLY = {
 _COMMON = "ar bg ca cs da de el en es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh".split()
 _NEIGHBOURS = ("es", "it", "fr")
 _SAMPLE = 2000  # words
-_HAN, _KANA = re.compile("[\u3400-\u9fff]"), re.compile("[\u3041-\u30fa]")
+_HAN, _KANA = re.compile(f"[{HAN}]"), re.compile("[\u3041-\u30fa]")
 # Shares of function words. Spanish and Italian have a third of their running words in common with Portuguese.
 _SURE_SHARE = {"en": 0.3, "pt": 0.42}
 _LIKELY_SHARE = 0.15

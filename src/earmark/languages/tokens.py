@@ -11,21 +11,21 @@ from earmark.languages.table import LANGUAGES
 from earmark.transcript import Word
 
 HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_UNSPACED = HAN + "\u3041-\u30fa\u30fc"  # with kana
+UNSPACED = HAN + "\u3041-\u30fa\u30fc"  # with kana
 _WIDE_OPENERS = "「『（【《〈"
 _WIDE_CLOSERS = "，。？！、；：」』）】》〉"
 _OPENERS = "“‘«‹„([{¿¡" + _WIDE_OPENERS
 _CLOSERS = ".,;:!?…\"'”’»›)]}—–-،؟।" + _WIDE_CLOSERS
 
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_SPLITS = re.compile(f"[{_UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}—]|--(?!>)")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_SPLITS = re.compile(f"[{UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}—]|--(?!>)")
 _PART = re.compile(
     f"[{re.escape(_OPENERS)}]*+"
-    f"(?:[{_UNSPACED}]|(?:(?!--(?!>))[^{_UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}—“])+)"
+    f"(?:[{UNSPACED}]|(?:(?!--(?!>))[^{UNSPACED}{_WIDE_OPENERS}{_WIDE_CLOSERS}—“])+)"
     f"[{re.escape(_CLOSERS)}]*|[{re.escape(_OPENERS)}]+|."
 )
 _LEAD = re.compile(f"(?:[{re.escape(_OPENERS)}\"'—–…]|-(?!\\d|-?>)|\\.{{2,}})*")
-_DASHES = ("-", "–", "—")
+DASHES = ("-", "–", "—")
 
 # Text is cut before its language is known, so every language's lists apply.
 _TITLES = Words().union(*(language.titles for language in LANGUAGES.values()))
@@ -129,7 +129,7 @@ def _close_last(found: list[Word], signs: list[tuple[bool, str]]) -> list[tuple[
     closed = found[-1].ends_sentence
     count = 0
     for space, sign in signs:
-        if sign[0] in _OPENERS or (sign in _DASHES and space and closed):
+        if sign[0] in _OPENERS or (sign in DASHES and space and closed):
             break
         closed = Word("", "." * closed + sign).ends_sentence
         count += 1

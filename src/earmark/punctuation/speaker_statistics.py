@@ -1,6 +1,7 @@
-"""Statistics by speaker, and a neighbour's value, for the timing and prosodic features. NaN stands for unknown."""
+"""Statistics by speaker and over neighbouring words, for the punctuators' features. NaN stands for unknown."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from earmark.transcript import Word
 
 Values = NDArray[np.float64]
 Indexes = NDArray[np.intp]
+
+_NEARBY = 60  # words on each side
 
 
 def speaker_numbers(words: Sequence[Word]) -> Indexes:
@@ -25,6 +28,16 @@ def shifted(values: Values, step: int) -> Values:
     """Each word's neighbour `step` places on, or back if negative."""
     padding = np.full(abs(step), np.nan)
     return np.concatenate((values, padding))[step:] if step > 0 else np.concatenate((padding, values))[: len(values)]
+
+
+def nearby_sums(values: NDArray[Any]) -> NDArray[Any]:
+    """Around each word, as far as it takes to show the manner of speaking."""
+    return np.convolve(values, np.ones(2 * _NEARBY + 1))[_NEARBY : _NEARBY + len(values)]
+
+
+def run_starts(ends: NDArray[np.bool_]) -> Indexes:
+    """For each word, the first word of its run, such as its sentence."""
+    return np.maximum.accumulate(np.where(np.roll(ends, 1), np.arange(len(ends)), 0))
 
 
 def group_quantiles(values: Values, groups: Indexes, count: int, shares: Sequence[float]) -> Values:

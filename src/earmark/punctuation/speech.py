@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from earmark.languages import language_for
 from earmark.languages.language import Language
-from earmark.languages.tokens import word_key
+from earmark.languages.tokens import DASHES, word_key
 from earmark.transcript import Word
-
-_DASHES = ("-", "–", "—")
 
 
 class Break(IntEnum):
@@ -56,7 +54,7 @@ def speech_at(
     signed = [index for index, word in enumerate(words[1:]) if word.lead or places[index + 1] > places[index] + 1]
     for index in signed:
         tags = [token.tag for token in tokens[places[index] + 1 : places[index + 1]]]
-        if "turn" in tags or words[index + 1].lead.startswith(_DASHES):
+        if "turn" in tags or words[index + 1].lead.startswith(DASHES):
             breaks[index] = Break.TURN
     return Speech(language_for(language), words, places, [*breaks, Break.NONE][: len(words)])
 

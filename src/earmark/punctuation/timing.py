@@ -17,6 +17,7 @@ from earmark.punctuation.speaker_statistics import (
     Indexes,
     Values,
     as_features,
+    run_starts,
     shifted,
     speaker_medians,
     speaker_numbers,
@@ -132,6 +133,5 @@ def _ramp(values: Values, low: float, high: float) -> Values:
 
 def _runs(starts: Values, ends: Values, breaks: NDArray[np.bool_]) -> Values:
     """Seconds from the last break before each word to the word's end, at most six."""
-    first = np.maximum.accumulate(np.where(np.roll(breaks, 1), np.arange(len(starts)), 0))
-    runs: Values = (ends - starts[first]).clip(0, 6)
+    runs: Values = (ends - starts[run_starts(breaks)]).clip(0, 6)
     return runs

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from earmark._base.arrays import numbered
-from earmark.languages.tokens import HAN, is_unspaced, split_words, word_key
+from earmark.languages.tokens import UNSPACED, is_unspaced, split_words, word_key
 from earmark.languages.zh import simplified
 from earmark.transcript import Word
 
-_HAN = re.compile(f"[{HAN}\u3041-\u30fa]")  # with kana
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 class Alignment(NamedTuple):
@@ -34,7 +34,7 @@ class Alignment(NamedTuple):
 
 def split_units(words: Sequence[Word]) -> tuple[list[Word], list[int]]:
     """The words with each Chinese character on its own, and the index of the word that each unit came from."""
-    if not _HAN.search("".join([word.text for word in words])):
+    if not _UNSPACED.search("".join([word.text for word in words])):
         return list(words), list(range(len(words)))
     units: list[Word] = []
     owners: list[int] = []

@@ -14,7 +14,7 @@ from earmark.languages.tokens import word_count, word_key
 from earmark.summary.background import background_of
 from earmark.summary.matrix import Matrix
 from earmark.summary.terms import hashes_of, is_content, stem_of, tokens_of
-from earmark.transcript import Mark, Segment, Transcript, Word, segment_over
+from earmark.transcript import Mark, Segment, Transcript, Word, lie_within, segment_over
 from earmark.words.shown import as_shown
 
 FEWEST_TOKENS, FEWEST_TERMS = 5, 2
@@ -22,13 +22,8 @@ FEWEST_TOKENS, FEWEST_TERMS = 5, 2
 
 def _unsure(transcript: Transcript) -> Array:
     """Whether each word lies in a stretch that the recogniser may have misheard."""
-    spans = [span for span in transcript.doubts if span.label == "unsure"]
-    unsure = np.zeros(len(transcript.words), bool)
-    if spans and transcript.timed:
-        middles = np.array([(word.start, word.end) for word in transcript.words]).mean(1)
-        for span in spans:
-            unsure |= (span.start <= middles) & (middles <= span.end)
-    return unsure
+    spans = [span for span in transcript.doubts if span.label == "unsure" and transcript.timed]
+    return np.array(lie_within(transcript.words, spans), bool)
 
 
 def _trusted(words: Sequence[Word], segment: Segment) -> list[int]:

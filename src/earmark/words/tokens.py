@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from earmark.errors import InputError
-from earmark.languages.tokens import is_unspaced, needs_space, split_signs, split_words, word_key
+from earmark.languages.tokens import DASHES, is_unspaced, needs_space, split_signs, split_words, word_key
 from earmark.transcript import Word, join_words
 from earmark.words.fields import timed_as
 from earmark.words.repair import spread
@@ -18,7 +18,7 @@ MOST_SIGNS = 300  # in a row
 _LONGEST_JOINED = 300  # characters; no word is longer, so a further piece starts another
 _SIGN_RUN = re.compile(rf"(?<!\W)(?:\s*+[^\w\s]){{{MOST_SIGNS + 1}}}")
 _NO_LETTER = re.compile(r"\W")
-_DASHES = ("-", "–", "—", "--")
+_DASHES = (*DASHES, "--")
 
 
 class Token(NamedTuple):

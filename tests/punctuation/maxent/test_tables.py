@@ -10,8 +10,9 @@ from scipy.special import log_softmax
 from earmark.linear.ngrams import word_hasher
 from earmark.linear.weights import Weights
 from earmark.punctuation.maxent.curves import Measures
-from earmark.punctuation.maxent.question_features import question_logits, sentence_features, sentence_starts
+from earmark.punctuation.maxent.question_features import question_logits, sentence_features
 from earmark.punctuation.maxent.units import PAPER_TEMPLATES, units_of
+from earmark.punctuation.speaker_statistics import run_starts
 from earmark.training.learner import Learner, even_batch
 from earmark.training.maxent.curves import fit_curves, flat_curves
 
@@ -62,7 +63,7 @@ def test_running_sums_score_sentences_as_their_own_features_do():
     random = np.random.default_rng(1)
     columns = columns_of(" ".join(random.choice(list("abcdefg"), 300)))
     table, last = random_table(12, 2)[0], np.arange(300)
-    first = sentence_starts(random.random(300) < 0.04)
+    first = run_starts(random.random(300) < 0.04)
     features, edges = sentence_features(columns, first, last, np.full(300, 3))
     wanted = np.add.reduceat(table.total(features[None])[:, 0], edges[:-1])
     assert question_logits([table], columns, first, last)[:, 1] == pytest.approx(wanted, abs=1e-3)

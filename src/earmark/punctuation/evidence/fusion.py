@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from earmark._base.files import SHIPPED_MODELS
 from earmark.languages.language import Language
 from earmark.languages.tokens import word_key
+from earmark.punctuation.speaker_statistics import nearby_sums
 from earmark.transcript import Heard, Mark, Word, mark_class
 
 Floats = NDArray[np.float32]
@@ -24,8 +25,7 @@ _WRITES, _SCORES = "whisper", "parakeet"  # whose table serves a recogniser that
 _UNMARKED = 40  # words without a mark, which show that the recogniser has stopped writing any
 _TEXT_FLOOR, _HEARD_FLOOR = 3e-5, 1e-4  # neither is ever surer than this
 _LEAST_NONE = 0.005  # its probabilities are each the highest of several frames, and may add up to over 1
-_NEARBY = 60  # words on each side
-_TALK_FILLERS = 2  # so many among them show talk, not reading
+_TALK_FILLERS = 2  # so many near a word show talk, not reading
 
 
 class Odds(NamedTuple):
@@ -92,8 +92,7 @@ class Inputs(NamedTuple):
         said = np.column_stack([np.maximum(1 - said.sum(1), _LEAST_NONE), said])
         small_next = np.array([word.text.islower() for word in words[1:]] + [False])
         fillers = np.array([word_key(word.text) in language.fillers for word in words])
-        nearby = np.convolve(fillers, np.ones(2 * _NEARBY + 1, np.float32))[_NEARBY : _NEARBY + len(words)]
-        talk = np.minimum(nearby / _TALK_FILLERS, 1)
+        talk = np.minimum(nearby_sums(fillers) / _TALK_FILLERS, 1).astype(np.float32)
         lone = _lone_words(words, heard, language)
         return cls(np.log(marks + _TEXT_FLOOR), np.log(said + _HEARD_FLOOR), _edges(heard), small_next, talk, lone)
 

@@ -13,10 +13,10 @@ from earmark.linear.weights import Floats, softmax
 from earmark.punctuation.cases import Case
 from earmark.punctuation.maxent.curves import TURN, Measures
 from earmark.punctuation.maxent.model import MaxentModel
-from earmark.punctuation.maxent.question_features import sentence_starts
 from earmark.punctuation.maxent.shipped import shipped_folders
 from earmark.punctuation.maxent.units import Units, units_of
 from earmark.punctuation.model import Punctuator, Scores
+from earmark.punctuation.speaker_statistics import run_starts
 from earmark.punctuation.timing import TIMING_NAMES, timing_features
 from earmark.transcript import Mark, Word
 
@@ -83,7 +83,7 @@ def mark_probabilities(model: MaxentModel, units: Units, measured: dict[str, Mea
     ends[at] = marks.argmax(1) == Mark.STOP
     if timing := measured.get("timing"):
         ends[at] |= timing.values[:, TIMING_NAMES.index(TURN)] > 0
-    logits = model.sentence_logits(units.columns, sentence_starts(ends)[at], at)
+    logits = model.sentence_logits(units.columns, run_starts(ends)[at], at)
     logits[:, 1] += model.leanings["question"]
     return np.hstack([marks[:, :-1], marks[:, -1:] * softmax(model.with_evidence("questions", logits, measured))])
 

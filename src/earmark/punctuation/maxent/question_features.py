@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from earmark._base.arrays import ranges
 from earmark.linear.ngrams import Columns, Hashes, Indexes
@@ -38,11 +37,6 @@ STRETCHES = (
         "last", False, 1, "w0", "s0", "w-1 w0", "w-2 w-1 w0", "p-1 w0", "p-2 p-1 p0", "w1", "w1 w2", "w0 w1", "w1 w2 w3"
     ),
 )
-
-
-def sentence_starts(ends: NDArray[np.bool_]) -> Indexes:
-    """For each word, the first word of its sentence."""
-    return np.maximum.accumulate(np.where(np.roll(ends, 1), np.arange(len(ends)), 0))
 
 
 def sentence_features(columns: Columns, first: Indexes, last: Indexes, ahead: Indexes) -> tuple[Hashes, Indexes]:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from earmark.languages import language_for
 from earmark.languages.tokens import word_key
 from earmark.punctuation.neural.encoder import normalized
+from earmark.punctuation.speaker_statistics import nearby_sums
 from earmark.punctuation.timing import TIMING_NAMES
 from earmark.transcript import Mark, Word
 
 Floats = NDArray[np.float32]
 HEADS = ("timing", "prosody")
 _BORROWED = {"timing": 0.4, "prosody": 0.25}  # chosen on dev
-_NEARBY = 60  # words on each side that show the manner of speaking
 _FLOOR = -9.0  # below this, log probabilities differ only by noise
 
 
@@ -45,11 +45,7 @@ def spoken_features(words: Sequence[Word], timing: Floats, marks: Floats, langua
 
 def _nearby_share(part: NDArray[Any], whole: NDArray[Any], usual: float, prior: float) -> NDArray[Any]:
     """Around each word, the mean of `part` weighted by `whole`, drawn towards `usual` with the weight of `prior`."""
-    window = np.ones(2 * _NEARBY + 1)
-    centred = slice(_NEARBY, _NEARBY + len(whole))
-    parts = np.convolve(part * whole, window)[centred]
-    wholes = np.convolve(whole, window)[centred]
-    return np.asarray((parts + usual * prior) / (wholes + prior))
+    return np.asarray((nearby_sums(part * whole) + usual * prior) / (nearby_sums(whole) + prior))
 
 
 class Head(NamedTuple):

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from earmark.linear.ngrams import REACH, Columns, Indexes
 from earmark.linear.weights import Floats, Weights
-from earmark.punctuation.maxent.question_features import sentence_features, sentence_starts
+from earmark.punctuation.maxent.question_features import sentence_features
+from earmark.punctuation.speaker_statistics import run_starts
 from earmark.training.learner import Batch, Learner, even_batch
 from earmark.transcript import Mark
 
@@ -74,7 +75,7 @@ def sentence_batches(columns: Columns, marks: NDArray[np.int8], weights: Floats,
 def blurred_starts(marks: NDArray[np.int8]) -> Indexes:
     """Where each word's sentence starts, with the faults of found boundaries: stops missed, commas taken for stops."""
     probabilities = np.array([0.003, 0.12, 0.75, 0.75], np.float32)[marks]
-    return sentence_starts(np.random.default_rng(2).random(len(marks), np.float32) < probabilities)
+    return run_starts(np.random.default_rng(2).random(len(marks), np.float32) < probabilities)
 
 
 def _ahead(at: Indexes) -> Indexes:

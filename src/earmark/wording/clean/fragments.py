@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from earmark.languages import Language
 from earmark.languages.ordinary import is_ordinary
-from earmark.languages.tokens import capitalized
+from earmark.languages.tokens import DASHES, capitalized
 from earmark.wording.clean.gaps import without
 from earmark.wording.clean.habits import habits_of
 from earmark.wording.draft import Token, Tokens, key_before
 
-BREAKS = ("-", "--", "—", "–")
+BREAKS = (*DASHES, "--")
 _STAMMER = re.compile(r"((?:\w{1,3}-)+)(\w[\w']*)")
 
 
