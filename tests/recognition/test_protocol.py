@@ -2,6 +2,7 @@
 
 from itertools import count
 
+import numpy as np
 import pytest
 
 from earmark.audio.vad import speech_spans
@@ -45,3 +46,34 @@ def test_one_pass(opening):
     assert Fake().hear(opening).text.startswith("vorto")
     with pytest.raises(OptionError, match="does not know the language 'en': use eo"):
         Fake().hear(opening, language="en")
+
+
+class Watchful(Fake):
+    """Shows each clip's states first, and cuts its windows at a change of voice."""
+
+    def __init__(self):
+        super().__init__()
+        self.heard = []  # the seconds of each clip that got words
+
+    def shortest(self, language):
+        return 2.0
+
+    def transcribe(self, clips, language, hints, *, quick=False):
+        found = []
+        for clip in clips:
+            times = np.arange(0.04, clip.duration, 0.08)
+            is_wanted = not clip.is_wanted or clip.is_wanted(times, times[:, None])
+            self.heard += [clip.duration] * is_wanted
+            found.append(Hypothesis(self.words(clip) if is_wanted else [], "eo"))
+        return found
+
+
+def test_a_window_is_heard_in_parts_where_its_states_show_another_voice(opening, recorded):
+    recording, whole, parted = recorded(opening), Watchful(), Watchful()
+    expected = recognize(recording, model=whole, language="eo").words
+    change = next(word.start for word in expected if word.start > 3)
+    seen = []
+    found = recognize(recording, model=parted, language="eo", on_states=lambda *both: seen.append(both) or [change])
+    assert len(seen) == len(whole.heard) == 1
+    assert parted.heard == pytest.approx([change, whole.heard[0] - change], abs=0.6)
+    assert [word.start for word in found.words] == pytest.approx([word.start for word in expected], abs=0.1)

@@ -5,7 +5,7 @@ language that nobody spoke counts as unsure. Of two hearings of a stretch, the b
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -73,7 +73,7 @@ class Listener:
     def listen(self, windows: Sequence[Window], language: str | None, *, is_sure: bool) -> Finding:
         """Unless the language `is_sure`, the words may correct it: small models confuse related languages."""
         recognizer = self.models.recognizer(language)
-        heard = self._heard(recognizer, windows, language, observed=True)
+        heard = self._first_hearing(recognizer, windows, language)
         if not recognizer.identifies and not is_sure:
             written = written_language([word for words in heard for word in words], language, recognizer.languages)
             language = language if language and written == BEST_KNOWN else written
@@ -92,6 +92,25 @@ class Listener:
                 words = _with_better(words, window, self._second_opinion(second, window, spoken, words))
         return Finding(words, self._faults(words, windows, _DOUBTED))
 
+    def _first_hearing(
+        self, recognizer: Recognizer, windows: Sequence[Window], language: str | None
+    ) -> list[list[Word]]:
+        """A window in which the encoder's first layers find another voice goes no further, and is heard in parts."""
+        parted: dict[Window, list[Window]] = {}
+
+        def is_wanted(window: Window, wide: Window, times: Array, states: Samples) -> bool:
+            changes = self.on_states(wide.in_recording(times), states) if self.on_states else ()
+            self.changes.extend(changes)
+            parts = window.parted(self._speech, changes, recognizer.shortest(language))
+            if len(parts) > 1:
+                parted[window] = parts
+            return window not in parted
+
+        heard = dict(zip(windows, self._heard(recognizer, windows, language, is_wanted=is_wanted), strict=True))
+        parts = [part for window in windows for part in parted.get(window, ())]
+        heard |= zip(parts, self._heard(recognizer, parts, language), strict=True)
+        return [heard[part] for window in windows for part in parted.get(window, [window])]
+
     def _heard(
         self,
         recognizer: Recognizer,
@@ -99,25 +118,20 @@ class Listener:
         language: str | None,
         *,
         quick: bool = False,
-        observed: bool = False,
+        is_wanted: Callable[[Window, Window, Array, Samples], bool] | None = None,
     ) -> list[list[Word]]:
         heard = []
         for first in range(0, len(windows), recognizer.batch):
             batch = windows[first : first + recognizer.batch]
             wider = [window.with_context(self.recording, self._speech) for window in batch]
             clips = [window.clip(self.recording, self._speech) for window in wider]
-            if observed and self.on_states:
-                observers = [partial(self._observe, window) for window in wider]
-                clips = [clip._replace(on_states=observer) for clip, observer in zip(clips, observers, strict=True)]
+            if is_wanted:
+                checks = [partial(is_wanted, *both) for both in zip(batch, wider, strict=True)]
+                clips = [clip._replace(is_wanted=check) for clip, check in zip(clips, checks, strict=True)]
             hypotheses = recognizer.transcribe(clips, language, self.hints, quick=quick)
             for window, wide, (words, found) in zip(batch, wider, hypotheses, strict=True):
                 heard.append([word._replace(language=found) for word in wide.placed(words) if window.holds(word)])
         return heard
-
-    def _observe(self, window: Window, times: Array, states: Samples) -> Sequence[float]:
-        changes = self.on_states(window.in_recording(times), states) if self.on_states else ()
-        self.changes.extend(changes)
-        return changes
 
     def _labelled(
         self, words: Sequence[Word], recognizer: Recognizer, language: str | None, others: Sequence[Word]
@@ -215,7 +229,7 @@ def _worth(words: Sequence[Word]) -> float:
 
 def _with_better(words: list[Word], window: Window, new: list[Word]) -> list[Word]:
     """The words, with the new ones in place of those in the window if they are worth more."""
-    middles = [((word.start or 0) + (word.end or 0)) / 2 for word in words]
+    middles = [word.middle for word in words]
     first, stop = np.searchsorted(middles, [window.pieces[0].start, window.pieces[-1].end]).tolist()
     before, old, after = words[:first], words[first:stop], words[stop:]
     if before and new and _is_echo(before[-1], new[0]):

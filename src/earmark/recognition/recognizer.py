@@ -22,7 +22,8 @@ StateObserver = Callable[[Array, Samples], Sequence[float]]
 class Clip(NamedTuple):
     samples: Samples
     speech: Samples  # the probability of speech in each of the VAD's steps
-    on_states: StateObserver | None = None  # called by a recogniser whose encoder tells voices apart
+    # A recogniser whose first layers tell voices apart shows it their times and states. If not, the clip gets no words.
+    is_wanted: Callable[[Array, Samples], bool] | None = None
 
     @property
     def duration(self) -> float:

@@ -46,6 +46,11 @@ class Window(NamedTuple):
             pieces[-1] = pieces[-1]._replace(end=_lull(recording, end + _LEAST_CONTEXT, end + CONTEXT))
         return Window(tuple(pieces))
 
+    def parted(self, probabilities: Samples, changes: Sequence[float], shortest: float) -> list["Window"]:
+        """Cut at the times of `changes`, as `pack` would have if it had known them."""
+        steps = np.concatenate([np.arange(*steps_of(piece).indices(len(probabilities))) for piece in self.pieces])
+        return _packed(probabilities, steps, len(steps), changes, shortest)
+
     def holds(self, word: Word) -> bool:
         """A word across an end is rather held by both windows than by neither."""
         start, end = word.start or 0.0, word.end or 0.0
@@ -112,12 +117,15 @@ def pack(
     Each ends at the first of the times of `changes` that leaves it `shortest` seconds, or else at the best
     pause towards its end.
     """
-    steps = _kept_steps(probabilities, within, skip)
+    return _packed(probabilities, _kept_steps(probabilities, within, skip), int(longest / STEP), changes, shortest)
+
+
+def _packed(probabilities: Samples, steps: Array, size: int, changes: Sequence[float], shortest: float) -> list[Window]:
+    """The `steps` in windows of at most `size` of them."""
     if not len(steps):
         return []
     merit = _cut_merit(probabilities, steps)
     cuts = _cuts_at(changes, steps, merit)
-    size = int(longest / STEP)
     choice = min(_CHOICE, size * 2 // 3)
     windows, first = [], 0
     while first < len(steps):

@@ -85,7 +85,7 @@ class Parakeet(Recognizer):
         pace = min([fastest, *(pace_for(hearing.rate) for hearing in heard.values())])
         heard |= hear({index: clip for index, clip in enumerate(clips) if index not in heard}, pace)
         rushed = [index for index, hearing in heard.items() if was_too_fast(hearing.rate, hearing.pace)]
-        heard |= hear({index: clips[index]._replace(on_states=None) for index in rushed}, 1.0)
+        heard |= hear({index: clips[index]._replace(is_wanted=None) for index in rushed}, 1.0)
         tidied = without_stubs if is_english else list
         return [Hypothesis(tidied(heard[index].words), language) for index in range(len(clips))]
 
@@ -110,8 +110,8 @@ class Parakeet(Recognizer):
             return _Encoded(clip, pace, clip.samples[:0], None)
         front = self.engine.front
         states = front(normalised(hurried(log_mel(clip.samples, front.bands), pace)))
-        if clip.on_states:
-            clip.on_states((np.arange(len(states)) + 0.5) * FRAME * pace, states)
+        if clip.is_wanted and not clip.is_wanted((np.arange(len(states)) + 0.5) * FRAME * pace, states):
+            return _Encoded(clip, pace, clip.samples[:0], None)
         return _Encoded(clip, pace, self.engine.finish(states), onset_scores(states) if probed else None)
 
     def _make_booster(self, hints: Hints) -> Booster | None:
