@@ -13,6 +13,7 @@ from earmark.audio.jingles import JingleFinder, find_jingles, speechless
 from earmark.audio.music import probability_stream
 from earmark.errors import InputError
 from earmark.training.music.synthesis import levelled_to, make_music
+from earmark.transcript import Span
 
 JINGLE = EXAMPLES / "jingle.opus"
 AIRINGS = [(0.32, 3.32), (44.1, 47.1), (74.2, 77.2), (100.53, 103.53)]
@@ -84,6 +85,20 @@ def test_a_jingles_own_voice_is_skipped_with_it(speech, record):
     recording = record(tune(2, 4) + speech[1][: 4 * RATE], name="station")
     spans = find_jingles(recording, [recording.path])
     assert speechless(recording, spans, [recording.path]) == spans == [(0, 4, "station")]
+
+
+@pytest.mark.parametrize("jingle_gain", [1, 0], ids=["talked over", "false airing"])
+def test_another_voice_is_not_taken_for_a_jingles_own(speech, record, jingle_gain):
+    jingle = tune(2, 4) + speech[1][: 4 * RATE]
+    recording = record(jingle_gain * jingle + speech[0][: 4 * RATE])
+    skipped = speechless(recording, [Span(0, 4, "station")], [record(jingle, name="station").path])
+    assert sum(end - start for start, end, _ in skipped) < 1
+
+
+def test_speech_that_was_called_music_is_not_skipped(bulletin, turn_times):
+    skipped = speechless(bulletin, [Span(0, turn_times[0][1], "music")])
+    assert skipped[0][:2] == pytest.approx((0, turn_times[0][0]), abs=0.3)
+    assert sum(end - start for start, end, _ in skipped[1:]) < 1
 
 
 @pytest.mark.parametrize(("stem", "names"), [("sting", ["sting", "sting-2"]), ("music", ["music-2", "music-3"])])

@@ -53,6 +53,15 @@ def test_the_bulletin_as_it_airs():
     assert words[0].start > 3.3 and words[0].speaker != words[-1].speaker
 
 
+def test_speech_that_was_called_music_is_captioned(opening, monkeypatch):
+    monkeypatch.setattr("earmark.live.listener.JingleFinder.is_music", lambda *_: True)
+    words = []
+    captioner = LiveCaptioner(model="tiny", language="en", speakers="off", on_words=words.extend)
+    captioner.feed_audio(opening[: 4 * RATE])
+    captioner.close()
+    assert join_words(words).startswith("Good evening")
+
+
 def test_audio_on_standard_input():
     audio = (EXAMPLES / "bulletin.opus").read_bytes()
     done = subprocess.run(

@@ -7,15 +7,18 @@ from pathlib import Path
 import numpy as np
 
 from earmark import progress
-from earmark.audio.decoding import Recording, Samples
+from earmark.audio.decoding import RATE, Recording, Samples
 from earmark.audio.jingle_matcher import Jingle, Matcher, detail_stream, read_jingles
-from earmark.audio.music import SHORTEST, MusicFinder, probability_stream, speech_in
-from earmark.audio.spectra import STEP
-from earmark.audio.vad import runs, without
+from earmark.audio.music import BINS, MARGIN, SHORTEST, WINDOW, MusicFinder, probability_stream, speech_in
+from earmark.audio.spectra import SILENCE, STEP, moving_mean, power_spectra
+from earmark.audio.vad import SpeechDetector, runs, speech_probabilities, speech_spans, united, without
 from earmark.transcript import Span
 
 _BLOCK = 30.0  # seconds
 _REMEMBERED = 256  # spans
+_SHORTEST_VOICE = 0.3  # seconds: the VAD takes some single notes for speech
+_FAR_ABOVE = 8  # times the power: more than a codec or a room adds
+_TALKED_OVER = 0.06  # a share of added power. Codecs give none, a room up to 0.07, and a voice 5 dB under about 0.1
 
 
 class JingleFinder:
@@ -68,16 +71,50 @@ def find_jingles(recording: Recording, samples: Sequence[Path | Jingle] = ()) ->
 
 
 def speechless(recording: Recording, spans: Sequence[Span], samples: Sequence[Path | Jingle] = ()) -> list[Span]:
-    """What need not be recognised: the spans, less any speech over a jingle that is not part of the jingle itself."""
-    own = {jingle.name: speech_in(jingle.samples) for jingle in read_jingles(samples)}
+    """What need not be recognised: the spans, less any speech that is not a jingle's own voice.
+
+    The music detector and the VAD each miss some speech over loud music, so either is believed.
+    """
+    jingles = {jingle.name: jingle.samples for jingle in read_jingles(samples)}
+    voices = vad_voices(speech_probabilities(recording))
     result = []
     for span in spans:
-        if span.label not in own:
-            result.append(span)
-            continue
-        spoken, sung = speech_in(recording.samples(span.start, span.end)), own[span.label]
-        shared = min(len(spoken), len(sung))
-        spoken[:shared] &= ~sung[:shared]
-        speech = [Span(span.start + first * STEP, span.start + stop * STEP) for first, stop in runs(spoken)]
-        result += without([span], speech)
+        spoken = voices
+        if span.label in jingles:
+            aired = recording.samples(span.start, span.end)
+            own = _shifted(_own_voice(jingles[span.label], aired), span.start)
+            spoken = without(united(voices + _shifted(_detected_voices(aired), span.start)), own)
+        result += without([span], spoken)
     return result
+
+
+def vad_voices(probabilities: Samples) -> list[Span]:
+    """The speech for which the VAD overrules the music detector."""
+    spans = speech_spans(probabilities)
+    return [Span(start - MARGIN, end + MARGIN) for start, end, _ in spans if end - start > _SHORTEST_VOICE]
+
+
+def _detected_voices(samples: Samples) -> list[Span]:
+    return [Span(first * STEP, stop * STEP) for first, stop in runs(speech_in(samples))]
+
+
+def _shifted(spans: Sequence[Span], seconds: float) -> list[Span]:
+    return [Span(span.start + seconds, span.end + seconds) for span in spans]
+
+
+def _own_voice(jingle: Samples, aired: Samples) -> list[Span]:
+    """Where the jingle speaks or sings, and its airing adds nothing: no presenter, and no other sound in its place."""
+    length = min(len(jingle), len(aired))
+    own = []
+    for voice in united(_detected_voices(jingle) + vad_voices(SpeechDetector().feed(jingle))):
+        part = slice(max(0, round(voice.start * RATE)), min(length, round(voice.end * RATE)))
+        if part.stop - part.start < WINDOW or _added_share(aired[part], jingle[part]) < _TALKED_OVER:
+            own.append(Span(voice.start - MARGIN, voice.end + MARGIN))
+    return own
+
+
+def _added_share(aired: Samples, original: Samples) -> float:
+    """Of the power of `aired`, what stands far above the `original`, whatever the gain and the loudspeaker."""
+    power, expected = (moving_mean(power_spectra(sound, WINDOW)[:, :BINS], 2) + SILENCE for sound in (aired, original))
+    gains = np.quantile(power / expected, 0.3, axis=0)  # a low quantile, which another voice seldom reaches
+    return float(np.maximum(0, power - _FAR_ABOVE * gains * expected).sum() / power.sum())

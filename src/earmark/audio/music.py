@@ -23,7 +23,7 @@ _FEATURE_REACH = 9  # steps
 
 SHORTEST = 1.5  # seconds
 _SPEECH = 0.2  # a probability; low, because music that is missed costs little and speech that is missed is lost
-_MARGIN = 0.12  # seconds left beside speech
+MARGIN = 0.12  # seconds left beside speech
 _REST = 1.0  # seconds of neither music nor speech that a piece may hold
 
 
@@ -66,7 +66,7 @@ def probability_stream() -> Stepper:
 def speech_in(samples: Samples) -> NDArray[np.bool_]:
     """For each step of a short sound, whether there is speech in it or right beside it."""
     probabilities = np.concatenate(list(probability_stream().over([samples])))
-    return moving_mean(np.asarray(probabilities[:, 0] > _SPEECH, np.float32), round(_MARGIN / STEP)) > 0
+    return moving_mean(np.asarray(probabilities[:, 0] > _SPEECH, np.float32), round(MARGIN / STEP)) > 0
 
 
 class MusicFinder:
@@ -92,8 +92,8 @@ class MusicFinder:
             self._steps += 1
             if speech > _SPEECH:
                 self._spoken = now + STEP
-                found += self.close(now - _MARGIN) if self._piece else []
-            elif music > 0.5 and now >= self._spoken + _MARGIN:
+                found += self.close(now - MARGIN) if self._piece else []
+            elif music > 0.5 and now >= self._spoken + MARGIN:
                 self._piece = Span(self._piece.start if self._piece else round(now, 2), round(now + STEP, 2), LABEL)
                 self._sure += STEP * (music > 0.9 and speech < 0.05)
             elif self._piece and now > self._piece.end + _REST:

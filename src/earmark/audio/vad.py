@@ -1,5 +1,6 @@
 """Where somebody speaks, by the Silero voice activity model that faster-whisper carries."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
@@ -86,3 +87,9 @@ def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
         if start < end:
             left.append(Span(start, end, label))
     return left
+
+
+def united(spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that overlap joined."""
+    everything = [Span(-math.inf, math.inf)]
+    return without(everything, without(everything, spans))

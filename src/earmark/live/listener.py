@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from earmark.audio.decoding import RATE, Samples
-from earmark.audio.jingles import JingleFinder
+from earmark.audio.jingles import JingleFinder, vad_voices
 from earmark.audio.vad import speech_spans
 from earmark.live.agreement import Agreement
 from earmark.live.buffer import Buffer
 from earmark.live.language import SpokenLanguage
 from earmark.live.pacing import Pacing
 from earmark.recognition.choice import Ensemble
-from earmark.recognition.doubts import untranscribed
+from earmark.recognition.doubts import span_of, untranscribed
 from earmark.recognition.recognizer import Hints
 from earmark.recognition.windows import Window
 from earmark.settings import Settings
@@ -132,9 +132,14 @@ class Listener:
         gaps = untranscribed(fresh, [new], clip.speech, _MISSED)
         missed = [Span(gap.start + start, gap.end + start) for gap in gaps]
         timed = [word._replace(start=(word.start or 0) + start, end=(word.end or 0) + start) for word in found.words]
-        is_music = self._jingles.is_music
-        words = [word for word in tag_words(timed) if not word.suspect and not is_music(word.start or 0, word.end or 0)]
-        return words, [span for span in missed if not is_music(span.start, span.end)]
+        voices = [Span(span.start + start, span.end + start) for span in vad_voices(clip.speech)]
+
+        def is_music(span: Span) -> bool:
+            has_voice = any(voice.start < span.end and span.start < voice.end for voice in voices)
+            return not has_voice and self._jingles.is_music(span.start, span.end)
+
+        words = [word for word in tag_words(timed) if not word.suspect and not is_music(span_of([word]))]
+        return words, [span for span in missed if not is_music(span)]
 
     def _trim(self, last: bool, overdue: bool) -> None:
         now = self.buffer.now
