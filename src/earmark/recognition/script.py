@@ -1,4 +1,4 @@
-"""Tidying how recognisers write: Chinese scripts picked at random, unpaired quotes, and sounds that are no word."""
+"""Tidying how recognisers write: mixed Chinese scripts, unpaired quotes, old spellings, and sounds that are no word."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,13 @@ from earmark.transcript import Word
 
 _STUB = re.compile("[bcdfghjklmnprstw]|[bcdfgpt]r|[bcfps]l|[cstw]h|s[ptw]")  # how English words open
 _SURE = 0.95
+_DAYS = ("day", "night", "morrow")
+_HYPHENATED_DAY = re.compile(f"[Tt]o-(?:{'|'.join(_DAYS)})")
+# After these, "to" is a word of its own: "from day to day", "dusk turned to night".
+_BEFORE_TO = frozenset(
+    """day days night nights morning noon afternoon evening dawn dusk twilight year
+    turn turns turned turning change changes changed switch switches switched way""".split()
+)
 _WIDE = str.maketrans(
     {",": "，", ".": "。", "?": "？", "!": "！", ";": "；", ":": "：", "﹔": "；", "﹐": "，", " ": ""}
 )
@@ -30,6 +37,33 @@ def without_stubs(words: Sequence[Word]) -> list[Word]:
         return bool(is_bare) and not is_spelt and not before.text[-1].isdigit()
 
     return [word for index, word in enumerate(words) if index + 1 == len(words) or not is_stub(index)]
+
+
+def with_whole_days(words: Sequence[Word]) -> list[Word]:
+    """English with "tonight" for the "to night" and "to-night" that Parakeet learnt from old books.
+
+    The two words are joined only at a clause's start or end, where they cannot be "to night school".
+    """
+    written: list[Word] = []
+    for word in words:
+        if word.text in _DAYS and _is_split_day(written[-2:], word):
+            to = written.pop()
+            confidence = min(to.confidence or 0, word.confidence or 0)
+            word = to._replace(
+                text=to.text + word.text, mark=word.mark, end=word.end, heard=word.heard, confidence=confidence
+            )
+        elif _HYPHENATED_DAY.fullmatch(word.text):
+            word = word._replace(text=word.text.replace("-", ""))
+        written.append(word)
+    return written
+
+
+def _is_split_day(before: Sequence[Word], day: Word) -> bool:
+    if not before or before[-1].text.lower() != "to" or before[-1].mark:
+        return False
+    if day.text == "morrow" or before[-1].text == "To":
+        return True
+    return bool(day.mark) and before[0].text.lower() not in _BEFORE_TO
 
 
 def without_lone_quotes(words: Sequence[Word]) -> list[Word]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from earmark.languages.tokens import split_words
 from earmark.recognition.recognizer import Clip
-from earmark.recognition.script import in_script, without_lone_quotes, without_stubs
+from earmark.recognition.script import in_script, with_whole_days, without_lone_quotes, without_stubs
 from earmark.recognition.whisper.attention import timed_pieces, token_times
 from earmark.recognition.whisper.engine import Decoded, loop_at_end
 from earmark.recognition.whisper.features import log_mel
@@ -87,3 +87,20 @@ def test_a_loop_is_told_from_emphasis():
 )
 def test_the_script_follows_the_tag(tag, text):
     assert join_words(in_script(split_words("我們发现 头发 3.5米長,對吗?"), tag)) == text
+
+
+@pytest.mark.parametrize(
+    ("heard", "written"),
+    [
+        ("Rain will come from the west to night, with wind.", "Rain will come from the west tonight, with wind."),
+        ("To day we rest, and to morrow we go.", "Today we rest, and tomorrow we go."),
+        ("To-night and to-morrow.", "Tonight and tomorrow."),
+        ("It varies from day to day.", None),
+        ("Dusk turned to night.", None),
+        ("She went to night school, and back to day-to-day work.", None),
+        ("He promised to, night or day.", None),
+        ("night", None),
+    ],
+)
+def test_old_spellings_of_the_days_are_joined(heard, written):
+    assert join_words(with_whole_days(split_words(heard))) == (written or heard)

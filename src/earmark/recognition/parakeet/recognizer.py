@@ -18,7 +18,7 @@ from earmark.recognition.parakeet.hotwords import Booster, terms_of
 from earmark.recognition.parakeet.onsets import PLACES, at_onsets, onset_scores
 from earmark.recognition.parakeet.pace import FASTEST, hurried, letter_rate, may_hurry, pace_for, was_too_fast
 from earmark.recognition.recognizer import Clip, Hints, Hypothesis, Limits, Recognizer, Retry, model_code
-from earmark.recognition.script import without_stubs
+from earmark.recognition.script import with_whole_days, without_stubs
 from earmark.recognition.word_times import Piece, timed_words
 from earmark.transcript import Word
 
@@ -86,8 +86,8 @@ class Parakeet(Recognizer):
         heard |= hear({index: clip for index, clip in enumerate(clips) if index not in heard}, pace)
         rushed = [index for index, hearing in heard.items() if was_too_fast(hearing.rate, hearing.pace)]
         heard |= hear({index: clips[index]._replace(is_wanted=None) for index in rushed}, 1.0)
-        tidied = without_stubs if is_english else list
-        return [Hypothesis(tidied(heard[index].words), language) for index in range(len(clips))]
+        found = [heard[index].words for index in range(len(clips))]
+        return [Hypothesis(with_whole_days(without_stubs(words)) if is_english else words, language) for words in found]
 
     def _hear(
         self, clips: Mapping[int, Clip], pace: float, booster: Booster | None, probed: bool
