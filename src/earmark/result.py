@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from earmark.summary import Summary
 
 ENDINGS = ("txt", "json", "srt", "vtt", "summary.md", "digest.mp3", "html")
-PAGE_SOUND = "sound.mp3"  # a further ending, for a recording whose sound a browser would not play
+PAGE_SOUND = "sound.mp3"  # a further ending, for a recording that is temporary, or that a browser would not play
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Result:
         transcript, media, signals = self.transcript, None, None
         if audio := transcript.lasting_audio:
             media = Path(os.path.relpath(audio, page.parent.resolve())).as_posix()
-        if audio and transcript.timed and (signals := _copy_sound(transcript, sound)):
+        if transcript.audio and transcript.timed and (signals := _copy_sound(transcript, sound)):
             media = f"{self.stem}.{PAGE_SOUND}"
         subtitles = self.subtitles
         write_text(
@@ -62,13 +62,13 @@ class Result:
 
 
 def _copy_sound(transcript: Transcript, path: Path) -> dict[str, Any] | None:
-    """Save the sound, if a browser would not play it from the recording, and give the page's signals for the copy."""
+    """Save the sound, unless a browser can play it from the recording, and give the page's signals for the copy."""
     from earmark.audio.decoding import recording_of
     from earmark.page.signals import needs_own_sound, recording_signals
     from earmark.summary.digest import save_span
 
     recording = recording_of(transcript)
-    if not needs_own_sound(recording):
+    if transcript.lasting_audio and not needs_own_sound(recording):
         return None
     save_span(recording, 0, recording.duration, path)
     return recording_signals(recording) | {"otherTrack": False}

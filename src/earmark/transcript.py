@@ -11,6 +11,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
+COPY_SUFFIX = ".earmark-copy"  # of a temporary folder for an input that came through a pipe, or from memory
+
 
 class Mark(IntEnum):
     """The classes that punctuation folds into; their values index every model's scores."""
@@ -188,7 +190,6 @@ class OpenRecording(Protocol):
     """All that a transcript knows of `audio.decoding.Recording`, which it carries from stage to stage."""
 
     path: Path
-    original: object  # if not None, `path` is a temporary copy of sound that was given in memory
 
     @property
     def track(self) -> int | str | None: ...
@@ -227,7 +228,7 @@ class Transcript:
     @property
     def lasting_audio(self) -> Path | None:
         """`audio`, unless it is a temporary copy, which no saved file may name."""
-        return None if self.recording and self.recording.original else self.audio
+        return None if self.audio and self.audio.parent.suffix == COPY_SUFFIX else self.audio
 
     @property
     def speakers(self) -> list[str]:

@@ -38,6 +38,16 @@ def test_the_main_job_on_the_example(tmp_path):
     assert result.speakers == ["S1", "S2"] and len(result.jingles) == 4
 
 
+def test_a_piped_recording_leaves_a_page_that_plays_and_no_temporary_path(tmp_path, opening, recorded):
+    sound = recorded(opening).path.read_bytes()[:-20_000]  # cut short, for the notice
+    command = [*COMMAND, "run", "-", "-m", "tiny", "-d", tmp_path / "out"]
+    done = subprocess.run(command, input=sound, capture_output=True, check=True)
+    assert done.stderr.startswith(b"earmark: standard input ")
+    assert earmark.load(tmp_path / "out" / "stdin.json").audio is None
+    assert '"media":"stdin.sound.mp3"' in (tmp_path / "out" / "stdin.html").read_text("utf-8")
+    assert (tmp_path / "out" / "stdin.sound.mp3").stat().st_size > 1000
+
+
 def test_silence_gives_empty_output(tmp_path):
     import wave
 

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from earmark.audio.decoding import Recording
 from earmark.errors import InputError, OutputError
+from earmark.transcript import COPY_SUFFIX
 
 _RATES = (4000, 768000)  # Hz
 _MOST_CHANNELS = 32
@@ -24,7 +25,7 @@ class TemporarySound:
 
     def __init__(self, write: Callable[[BinaryIO], object], suffix: str = "") -> None:
         try:
-            folder = tempfile.mkdtemp(prefix="earmark-")
+            folder = tempfile.mkdtemp(COPY_SUFFIX)
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
             self.path = Path(folder, "recording" + suffix)
             with self.path.open("wb") as file:

@@ -9,9 +9,10 @@ from glob import glob
 from pathlib import Path
 from typing import Any
 
-from earmark.cli.terminal import say
-from earmark.errors import EarmarkError, OptionError, counted
+from earmark.cli.terminal import say, shown_names
+from earmark.errors import OptionError, counted
 from earmark.settings import Settings
+from earmark.transcript import COPY_SUFFIX
 
 RUN_FOLDER = Path("earmark-out")
 STANDARD = Path("-")
@@ -94,21 +95,16 @@ def as_files(inputs: Sequence[Path]) -> Iterator[list[Path]]:
     """The inputs, with standard input and pipes saved as files, since an input is read more than once."""
     if not inputs:
         raise OptionError("name an input: a recording, a transcript, a folder, or - for standard input")
-    paths, names = list(inputs), {}
+    paths = list(inputs)
     with ExitStack() as stack:
         for number, path in enumerate(inputs):
             if path == STANDARD or path.is_fifo():
-                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="earmark-"))
+                folder = stack.enter_context(tempfile.TemporaryDirectory(COPY_SUFFIX))
                 paths[number] = Path(folder, "stdin" if path == STANDARD else path.name)
-                names[str(paths[number])] = "standard input" if path == STANDARD else str(path)
+                shown_names[str(paths[number])] = "standard input" if path == STANDARD else str(path)
                 with (
                     nullcontext(sys.stdin.buffer) if path == STANDARD else path.open("rb") as pipe,
                     paths[number].open("wb") as copy,
                 ):
                     shutil.copyfileobj(pipe, copy)
-        try:
-            yield paths
-        except EarmarkError as error:
-            for temporary, name in names.items():
-                error.args = (str(error).replace(temporary, name),)
-            raise
+        yield paths

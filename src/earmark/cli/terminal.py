@@ -13,8 +13,12 @@ from earmark.progress import listening
 PATIENCE = 1.0  # seconds of work before a bar appears
 LOG_SECONDS = 15.0  # between lines of progress, where there is no terminal
 
+shown_names: dict[str, str] = {}  # what messages call the temporary copies of inputs, by their paths
+
 
 def say(message: str) -> None:
+    for path, name in shown_names.items():
+        message = message.replace(path, name)
     print(f"earmark: {printable(message)}", file=sys.stderr, flush=True)
 
 
