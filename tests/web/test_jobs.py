@@ -26,6 +26,7 @@ from earmark.errors import OptionError
 from earmark.formats import parse_transcript, render_transcript
 from earmark.recognition import load_recognizer
 from earmark.recognition.journal import Journal
+from earmark.web import corrections
 from earmark.web.downloads import DOWNLOADS
 from earmark.web.notices import gathering_notices
 from earmark.web.store import Store
@@ -260,6 +261,19 @@ def test_a_version_is_read_whole_while_another_tab_takes_it_back(server, monkeyp
     assert (seen.revision, draft.transcript.text) == (1, "Lock the gate.")
     assert not store.transcript_path(seen, 1).exists()
     assert history.current(job)[1].transcript.text == "Lock the door."
+
+
+def test_a_replacement_that_another_tab_overtakes_adds_no_glossary_entry(start_server, monkeypatch):
+    server = start_server()
+    job = server.finish_job("a.txt", "Monroe came.")
+
+    def overtaken(*arguments, replace=corrections.replace_everywhere):
+        change(server, job, "words", 0, first=1, stop=2, text="left.").raise_for_status()
+        return replace(*arguments)
+
+    monkeypatch.setattr(corrections, "replace_everywhere", overtaken)
+    assert change(server, job, "replace", 0, find="monroe", replacement="Monro", glossary=True).status_code == 409
+    assert (text_of(server, job).strip(), server.get("/v1/glossary").json()["text"]) == ("Monroe left.", "")
 
 
 def test_a_job_with_every_word_deleted_still_opens(server):

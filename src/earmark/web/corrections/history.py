@@ -41,15 +41,23 @@ class History:
         was_cleaned = glossary is None or "" in forms
         return Wording(clean, partial(reword, clean=was_cleaned, glossary=glossary))
 
-    def change(self, job_id: str, revision: int, make: Callable[[Job, Draft], Change]) -> Job:
-        """One that changes nothing is no step."""
+    def change(
+        self,
+        job_id: str,
+        revision: int,
+        make: Callable[[Job, Draft], Change],
+        on_accept: Callable[[], None] = lambda: None,
+    ) -> Job:
+        """One that changes nothing is no step. `on_accept` runs once no other tab can get in first, and may refuse."""
         job, before = self.current(job_id, revision)
         draft, label = make(job, before)
-        if draft == before:
-            return job
+        is_same = draft == before
         outline = draft.outline._replace(picked=draft.outline.picked - job.slider)
         with self._jobs.lock:
             job = self._jobs.finished(job_id, revision)
+            on_accept()
+            if is_same:
+                return job
             versions = (*job.versions[-UNDO_DEPTH:], revision + 1)
             labels = {version: text for version, text in job.labels.items() if version in versions}
             job = job.changed(versions=versions, undone=(), labels=labels | {revision + 1: label})

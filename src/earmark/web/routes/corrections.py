@@ -128,12 +128,13 @@ def replace_everywhere(server: Server, job_id: str, step: Replacing) -> Status:
 
     def make(job: Job, draft: Draft) -> Change:
         wording = server.history.wording(job, draft, step.wording == "clean")
-        change = corrections.replace_everywhere(draft, step.find, step.replacement, wording)
+        return corrections.replace_everywhere(draft, step.find, step.replacement, wording)
+
+    def add_entry() -> None:
         if step.glossary:
             add_to_glossary(server, right=step.replacement, wrong=step.find)
-        return change
 
-    return _step(server, job_id, step, make)
+    return status_of(server, server.history.change(job_id, step.revision, make, add_entry))
 
 
 @router.post("/{job_id}/speakers")
