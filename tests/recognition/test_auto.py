@@ -80,6 +80,8 @@ def hear(recorded, monkeypatch):
             np.float32
         )
         models = {name: Scripted("whisper", spoken, whisper_fault) for name in ("turbo", "small", "tiny")}
+        for name, model in models.items():
+            model.name = name
         models["parakeet"] = Scripted("parakeet", spoken, fault)
 
         def load(name):
@@ -113,6 +115,8 @@ def languages_of(transcript):
         ["zh"] * 9 + ["en"] * 7,
         ["en"] * 2 + ["fr"] + ["en"] * 6,
         ["de"] * 2 + ["zh"] + ["de"] * 6,
+        ["zh"] * 2 + ["en"] + ["zh"] * 9,
+        ["zh"] * 3 + ["en", "fr"] + ["zh"] * 5 + ["en"] + ["zh"] * 4,
     ],
     ids="-".join,
 )
@@ -121,6 +125,16 @@ def test_each_part_stays_in_its_language(hear, spoken):
     assert [word.text for word in found.words] == texts(spoken)
     assert (languages_of(found), found.language, found.doubts) == (spoken, max(spoken, key=spoken.count), ())
     assert models["turbo"].seconds <= 1.3 * SENTENCE * spoken.count("zh")
+
+
+def test_the_scout_alone_cannot_open_an_aside(hear, monkeypatch):
+    def identify(model, clip, truly=Scripted.identify):
+        is_misled = model.name == "tiny" and 10 < model.times(clip).mean() < 15
+        return {"fr": 0.99, "zh": 0.01} if is_misled else truly(model, clip)
+
+    monkeypatch.setattr(Scripted, "identify", identify)
+    found, models = hear(["zh"] * 12)
+    assert (languages_of(found), models["parakeet"].seconds) == (["zh"] * 12, 0)
 
 
 def test_dropped_speech_is_heard_again_before_whisper_is_called(hear):

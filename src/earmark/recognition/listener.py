@@ -21,7 +21,7 @@ from earmark.recognition.choice import Ensemble
 from earmark.recognition.parakeet.recognizer import BEST_KNOWN
 from earmark.recognition.recognizer import Hints, Limits, Recognizer, Retry, StateObserver, model_code
 from earmark.recognition.speech import speech_to_hear
-from earmark.recognition.spoken_language import Probabilities, phrases, written_language
+from earmark.recognition.spoken_language import Probabilities, likeliest, phrases, written_language
 from earmark.recognition.windows import Window, pack, steps_of
 from earmark.transcript import Span, Word
 
@@ -53,16 +53,17 @@ class Listener:
     def _speech(self) -> Samples:
         return speech_to_hear(self.recording)
 
-    def identify(self, window: Window) -> Probabilities:
-        scout = self.models.scout()
-        return scout.identify(window.clip(self.recording, self._speech)) if scout else {}
+    def identify(self, window: Window, by: Recognizer | None = None) -> Probabilities:
+        """By the scout, unless another model is given."""
+        model = by or self.models.scout()
+        return model.identify(window.clip(self.recording, self._speech)) if model else {}
 
     def checked_language(self, window: Window, scouted: Probabilities, judge: Recognizer) -> str:
         """The likeliest by two models. The scout is often wrong if it is unsure, and turbo leans to English."""
         if max(scouted.values(), default=0) < _SURE and judge is not self.models.scout():
-            judged = judge.identify(window.clip(self.recording, self._speech))
+            judged = self.identify(window, judge)
             scouted = {code: (scouted.get(code, 0) + _FLOOR) * (value + _FLOOR) for code, value in judged.items()}
-        return max(scouted, key=scouted.__getitem__)
+        return likeliest(scouted)
 
     def written_in(self, window: Window) -> str | None:
         """The language of its words, for want of a model that tells it by the sound."""

@@ -25,6 +25,8 @@ _PROBE = 6.0  # seconds of speech
 _FLOOR = 1e-3  # no probe counts for more than this against a language
 _SWITCH = 4.5  # the log probability that a change of language costs
 _HEAD_START = 1.0  # so that a second of unclear speech goes to Parakeet, whose words can still correct the language
+_ASIDE = 2.0  # seconds: over less, both models can be sure of a wrong language
+_CERTAIN = 0.9  # the probability from which the larger model is believed about an aside
 _FEWEST = 6  # words whose language can be told
 _MARGIN = 12.0  # by which the log probability of a text must favour another language
 _TYPICAL = 0.2  # a share of function words that no foreign text has
@@ -59,6 +61,31 @@ def language_stretches(units: Sequence[Window], identify: Identify, every: float
     return stretches
 
 
+def with_asides(stretch: Span, units: Sequence[Window], scout: Identify, judge: Identify) -> list[Span]:
+    """The stretch, parted around the units in another language, which are too short for the probes to catch.
+
+    The `scout` hears every unit. It is quick but often wrong, so only the `judge` can open an aside.
+    """
+    inside = [unit for unit in units if stretch.start <= unit.pieces[0].start < stretch.end]
+    parts = [stretch]
+    for unit, scouted in zip(inside, each_at_once(scout, inside), strict=True):
+        language = parts[-1].label
+        if unit.duration >= _ASIDE and likeliest(scouted) not in (stretch.label, language):
+            judged = judge(unit)
+            if max(judged.values()) >= _CERTAIN:
+                language = likeliest(judged)
+        if scouted.get(language, 0) <= scouted.get(stretch.label, 0):
+            language = stretch.label
+        if language != parts[-1].label:
+            start = unit.pieces[0].start
+            parts[-1:] = [parts[-1]._replace(end=start), Span(start, stretch.end, language)]
+    return parts
+
+
+def likeliest(probabilities: Probabilities) -> str:
+    return max(probabilities, key=probabilities.__getitem__)
+
+
 def _probe(units: Sequence[Window]) -> Window:
     pieces, left = [], _PROBE
     for piece in (piece for unit in units for piece in unit.pieces):
@@ -74,7 +101,7 @@ def _log(probabilities: Probabilities, language: str) -> float:
 
 def _likeliest_path(probes: Sequence[Probabilities]) -> list[str]:
     """A language for each probe, by Viterbi's method."""
-    languages = sorted({max(probe, key=probe.__getitem__) for probe in probes} | {BEST_KNOWN})
+    languages = sorted({*map(likeliest, probes), BEST_KNOWN})
     scores = np.array([_HEAD_START * (language == BEST_KNOWN) for language in languages])
     sources = []  # back-pointers
     for probe in probes:

@@ -3,8 +3,9 @@
 import logging
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from earmark import progress
@@ -17,7 +18,7 @@ from earmark.recognition.journal import Journal
 from earmark.recognition.listener import Listener, joined
 from earmark.recognition.recognizer import Hints, Recognizer, StateObserver
 from earmark.recognition.speech import speech_to_hear
-from earmark.recognition.spoken_language import language_stretches, language_units, main_language
+from earmark.recognition.spoken_language import language_stretches, language_units, main_language, with_asides
 from earmark.recognition.windows import Window, pack
 from earmark.settings.recognition import DEFAULT_MODEL
 from earmark.transcript import Span, Transcript, Word
@@ -120,7 +121,8 @@ def _stretches(listener: Listener, skip: Sequence[Span]) -> list[Span]:
         if windows and recognizer.identifies and recognizer is not scout:  # told a wrong language, it would translate
             middle = windows[(len(windows) - 1) // 2]
             stretch = stretch._replace(label=listener.checked_language(middle, identify(middle), recognizer))
-        if stretches and stretches[-1].label == stretch.label:
-            stretch = stretch._replace(start=stretches.pop().start)
-        stretches.append(stretch)
-    return stretches
+            stretches += with_asides(stretch, units, identify, partial(listener.identify, by=recognizer))
+        else:
+            stretches.append(stretch)
+    alike = [list(run) for _, run in groupby(stretches, attrgetter("label"))]
+    return [run[0]._replace(end=run[-1].end) for run in alike]
