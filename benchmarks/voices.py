@@ -18,7 +18,7 @@ from scipy.signal import butter, sosfilt
 from scipy.spatial.distance import pdist
 
 from earmark.audio.decoding import RATE, Recording
-from earmark.audio.jingles import find_jingles
+from earmark.audio.jingles import find_jingles, speechless
 from earmark.languages.tokens import split_words
 from earmark.recognition import recognize
 from earmark.speakers.diarization import label_speakers
@@ -217,12 +217,13 @@ def music(args):
             under = np.resize(np.roll(bed, n * 210 * RATE), len(samples))
             for column, decibels in enumerate((-200, -15, -5, 0, 5)):
                 mix = levelled_to(samples, -26) + under * 10 ** (decibels / 20)
-                spans = find_jingles(Recording(saved(mix)))
+                recording = Recording(saved(mix))
+                spans = speechless(recording, find_jingles(recording))
                 counts[:, column] += covered(spans, [(w.start + w.end) / 2 for w in words]).sum(), len(words)
         return corpus, counts[1, 0], *counts[0]
 
     print_table(("music", "tracks", "found", "after Opus at 24 kbit/s"), map(found, args.music))
-    print_table(("words called music", "of", "no bed", "-15 dB", "-5 dB", "0 dB", "+5 dB"), map(lost, CORPORA))
+    print_table(("words skipped as music", "of", "no bed", "-15 dB", "-5 dB", "0 dB", "+5 dB"), map(lost, CORPORA))
 
 
 def jingles(args):
