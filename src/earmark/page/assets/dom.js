@@ -33,6 +33,8 @@ export function clock(seconds) {
 
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
 export const percent = (share) => `${100 * share}%`;
 
 export const voiceClass = (speaker) => (speaker < 0 ? "" : `voice-${speaker % 8}`);

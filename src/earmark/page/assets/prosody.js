@@ -1,5 +1,5 @@
 // The current sentence's pitch, energy and pauses, and what was measured at each of its marks.
-import { draw, fill, find, make } from "./dom.js";
+import { clamp, draw, fill, find, make } from "./dom.js";
 import { lastAtMost } from "./talk.js";
 
 const [PLOT_TOP, PLOT_FOOT, FIGURE_HEIGHT, AXIS_WIDTH] = [10, 82, 108, 46]; // pixels
@@ -33,7 +33,7 @@ export class ProsodyPanel {
     this.#word = word = Math.max(0, word);
     const sentence = this.talk.sentences[this.talk.sentenceOf(word)];
     if (this.#root.hidden || !this.talk.timed || !sentence) return;
-    word = Math.min(Math.max(word, sentence.first), sentence.stop - 1); // from a sentence of hidden fillers
+    word = clamp(word, sentence.first, sentence.stop - 1); // from a sentence of hidden fillers
     const first = word - ((word - sentence.first) % MOST_WORDS);
     if (first !== this.first) this.#paint(first, Math.min(sentence.stop, first + MOST_WORDS));
     const figure = find("#figure");
@@ -119,30 +119,30 @@ function framesBetween(talk, start, end) {
   }));
 }
 
-function contourShapes(talk, boxes) {
+/** From a time to its x on the figure, where each word and each pause has its own scale. */
+function timeScale(boxes) {
   const knots = boxes.flatMap(({ start, end, left, right }) => [
     [start, left],
     [end, right],
   ]);
-  const xOf = (time) => {
-    const at = Math.min(
-      Math.max(
-        0,
-        lastAtMost(knots, time, ([t]) => t),
-      ),
-      knots.length - 2,
-    );
+  return (time) => {
+    const passed = lastAtMost(knots, time, ([t]) => t);
+    const at = clamp(passed, 0, knots.length - 2);
     const [[t0, x0], [t1, x1]] = knots.slice(at, at + 2);
-    return (x0 + (x1 - x0) * Math.min(1, Math.max(0, (time - t0) / (t1 - t0 || 1)))).toFixed(1);
+    const share = clamp((time - t0) / (t1 - t0 || 1), 0, 1);
+    return (x0 + (x1 - x0) * share).toFixed(1);
   };
+}
+
+const voicedHertz = (frames) => frames.map(({ hertz }) => hertz).filter(Boolean);
+
+function contourShapes(talk, boxes) {
+  const xOf = timeScale(boxes);
   const frames = framesBetween(talk, boxes[0].start, boxes.at(-1).end);
-  const yOf = (share) => (PLOT_FOOT - Math.min(1, Math.max(0, share)) * (PLOT_FOOT - PLOT_TOP)).toFixed(1);
+  const yOf = (share) => (PLOT_FOOT - clamp(share, 0, 1) * (PLOT_FOOT - PLOT_TOP)).toFixed(1);
   const hill = frames.map(({ time, energy }) => `L${xOf(time)} ${yOf(0.8 * energy ** 2)}`).join("");
   const shapes = [draw("path", { class: "energy", d: `M${boxes[0].left} ${PLOT_FOOT}${hill}V${PLOT_FOOT}z` })];
-  const voiced = frames
-    .map(({ hertz }) => hertz)
-    .filter(Boolean)
-    .sort((a, b) => a - b);
+  const voiced = voicedHertz(frames).sort((a, b) => a - b);
   if (!voiced.length) return shapes;
   const quantile = (share) => voiced[Math.floor(share * (voiced.length - 1))];
   const [low, high] = [quantile(0.02) / 1.1, quantile(0.98) * 1.1];
@@ -167,7 +167,7 @@ function cuesAt(talk, word) {
   const pause = talk.pauseAfter(word);
   if (word !== talk.byTime.at(-1)) cues.push(pause < SHORTEST_PAUSE ? "no pause" : `${pause.toFixed(2)} s pause`);
   const frames = talk.contours ? framesBetween(talk, talk.starts[word], talk.ends[word]) : [];
-  const voiced = frames.map(({ hertz }) => hertz).filter(Boolean);
+  const voiced = voicedHertz(frames);
   if (voiced.length >= 3) {
     const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
     const half = voiced.length >> 1;

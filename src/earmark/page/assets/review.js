@@ -52,15 +52,7 @@ export class Review {
   step(by, kinds = this.#kinds) {
     const items = [...this.#doubts, ...this.#ofSubtitles].filter(({ kind }) => kinds.includes(kind));
     if (!items.length) return this.close();
-    let index = items.indexOf(this.current);
-    if (index >= 0) index += by;
-    else if (by > 0)
-      index = Math.max(
-        0,
-        items.findIndex(({ first }) => first >= this.position()),
-      );
-    else index = items.findLastIndex(({ first }) => first < this.position());
-    index = (index + items.length) % items.length;
+    const index = (this.#placeAfterStep(items, by) + items.length) % items.length;
     const item = items[index];
     [this.current, this.#kinds] = [item, kinds];
     find("#review").dataset.kind = item.kind;
@@ -79,6 +71,13 @@ export class Review {
   close() {
     [this.current, this.#kinds] = [null, DOUBT_KINDS];
     find("#review").hidden = true;
+  }
+
+  /** From the current item, or else from the current word. It may lie one beyond either end. */
+  #placeAfterStep(items, by) {
+    if (items.includes(this.current)) return items.indexOf(this.current) + by;
+    const isAhead = ({ first }) => first >= this.position();
+    return by > 0 ? Math.max(0, items.findIndex(isAhead)) : items.findLastIndex((item) => !isAhead(item));
   }
 
   #showCounts() {

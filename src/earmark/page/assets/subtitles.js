@@ -1,6 +1,6 @@
 // The subtitles as they would be aired: over the picture, or above the player if there is only sound.
 import { find } from "./dom.js";
-import { lastAtMost } from "./talk.js";
+import { SAME_TIME, lastAtMost } from "./talk.js";
 
 const LEFT_OUT_BECAUSE = {
   suspect: "it was probably not said",
@@ -57,7 +57,7 @@ export class SubtitleScreen {
   moveTo(time) {
     this.#time = time;
     if (!this.on) return;
-    const begun = this.#cues[lastAtMost(this.#cues, time + 0.005, ({ start }) => start)];
+    const begun = this.#cues[lastAtMost(this.#cues, time + SAME_TIME, ({ start }) => start)];
     const cue = begun && time < begun.end ? begun : undefined;
     if (cue === this.#shown) return;
     this.#shown = cue;

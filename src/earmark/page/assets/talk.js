@@ -1,7 +1,7 @@
 // The transcript as the page uses it, unpacked from what view.py wrote. Times are seconds.
 // A word's number is its place among the spoken words, whichever wording is shown.
 
-const SAME_TIME = 0.005; // times come in hundredths, and a player may land a little short of where it was sent
+export const SAME_TIME = 0.005; // times come in hundredths, and a player may land a little short of where it was sent
 
 const unpackBytes = (text) => {
   const raw = atob(text ?? "");
@@ -20,6 +20,9 @@ export function lastAtMost(list, value, key = (item) => item) {
   }
   return low - 1;
 }
+
+/** Which of some parts in order, each with its `first` word, holds a word. May be -1. */
+export const partWith = (parts, word) => lastAtMost(parts, word, ({ first }) => first);
 
 export class Talk {
   #figureStops = new Map();
@@ -96,14 +99,11 @@ export class Talk {
   }
 
   sentenceOf(word) {
-    return Math.max(
-      0,
-      lastAtMost(this.sentences, word, (sentence) => sentence.first),
-    );
+    return Math.max(0, partWith(this.sentences, word));
   }
 
   chapterOf(word) {
-    return lastAtMost(this.chapters, word, (chapter) => chapter.first);
+    return partWith(this.chapters, word);
   }
 
   spanOf({ first, stop }) {

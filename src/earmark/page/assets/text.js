@@ -1,7 +1,7 @@
 // The transcript by chapter and speaker. A block of it gets an element for each word only once it nears the window.
 import { clock, fill, find, make, voiceClass } from "./dom.js";
 import { CHECKS } from "./review.js";
-import { lastAtMost } from "./talk.js";
+import { lastAtMost, partWith } from "./talk.js";
 
 const PARAGRAPH_WORDS = 80; // a longer turn is cut at the next sentence
 const BLOCK_PARAGRAPHS = 16; // the browser checks every block in every frame, so they must be few
@@ -116,12 +116,7 @@ export class TextView {
   }
 
   #paragraphOf(word) {
-    return this.paragraphs[
-      Math.max(
-        0,
-        lastAtMost(this.paragraphs, word, (paragraph) => paragraph.first),
-      )
-    ];
+    return this.paragraphs[Math.max(0, partWith(this.paragraphs, word))];
   }
 
   #wordElement(word) {

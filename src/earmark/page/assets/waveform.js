@@ -1,5 +1,5 @@
 // The whole recording at a glance: loudness, the summary, speakers, chapters and matches. Also the seek bar.
-import { clock, draw, fill, find, make, percent, voiceClass } from "./dom.js";
+import { clamp, clock, draw, fill, find, make, percent, voiceClass } from "./dom.js";
 
 const BAR_STEP = 4; // pixels
 const WAVE_MIDDLE = 24;
@@ -15,7 +15,7 @@ export class Waveform {
   /** `sought(time)` is called when the user picks a time. */
   constructor(sought) {
     const root = this.#root;
-    const seek = (time) => sought(Math.min(Math.max(time, 0), this.talk.duration));
+    const seek = (time) => sought(clamp(time, 0, this.talk.duration));
     root.onpointerdown = (event) => {
       root.setPointerCapture(event.pointerId);
       seek(this.#timeAt(event));
@@ -86,7 +86,7 @@ export class Waveform {
 
   #timeAt({ clientX }) {
     const share = (clientX - this.#root.getBoundingClientRect().left) / this.width;
-    return Math.min(Math.max(share, 0), 1) * this.talk.duration;
+    return clamp(share, 0, 1) * this.talk.duration;
   }
 
   #point(time) {
