@@ -73,16 +73,20 @@ class Phrases:
         led = np.array([bool(word.lead) for word in words])[firsts]
         self.parted = np.append(self.opens | led | np.roll(marked, 1), True)  # by a sign, from the token before
 
-        keys = document.tokens
-        inner = {key: kind for kind, listed in _INNER_WORDS.get(document.code, {}).items() for key in listed.split()}
-        tagged = np.where(self.capitals, NAME, _tagged_kinds(keys, document))
+        self.kinds = self._kinds()
+
+    def _kinds(self) -> Array:
+        document, keys = self.document, self.document.tokens
         if document.language.capital_nouns:
-            nouns = np.isin(document.token_keys, document.token_keys[self.capitals])
-            tagged = np.where(nouns, NOUN, ADJECTIVE)
-        tagged[[not any(map(str.isalpha, key)) for key in keys]] = NUMBER
+            is_noun = np.isin(document.token_keys, document.token_keys[self.capitals])
+            kinds = np.where(is_noun, NOUN, ADJECTIVE)
+        else:
+            kinds = np.where(self.capitals, NAME, _tagged_kinds(keys, document))
+        kinds[[not any(map(str.isalpha, key)) for key in keys]] = NUMBER
         empty = _EMPTY_NOUNS.get(document.code, "").split()
-        content = _content(document) & self._by_key(lambda key: key not in empty)
-        self.kinds = np.where(content, tagged, [inner.get(key, OTHER) for key in keys])
+        is_content = _content(document) & self._by_key(lambda key: key not in empty)
+        inner = {key: kind for kind, listed in _INNER_WORDS.get(document.code, {}).items() for key in listed.split()}
+        return np.where(is_content, kinds, [inner.get(key, OTHER) for key in keys])
 
     def _by_key(self, test: Callable[[str], bool]) -> Array:
         """For each token."""
@@ -96,9 +100,22 @@ class Phrases:
 
     def spans(self) -> tuple[Array, Array]:
         """The first and stop token of each phrase."""
-        kinds, language = self.kinds, self.document.language
-        tokens = np.arange(len(kinds))
+        tokens = np.arange(len(self.kinds))
         before, after = self.kind_before(tokens), self.kind_after(tokens + 1)
+        may_open, may_close = self._edges(before, after)
+        may_follow = np.append(self._may_follow(before), False)
+        growing = np.flatnonzero(may_open)  # the first tokens of the runs that reach this length
+        firsts, stops = [], []
+        for length in range(1, LONGEST + 1):
+            closed = growing[may_close[growing + length - 1]]
+            firsts.append(closed)
+            stops.append(closed + length)
+            growing = growing[may_follow[growing + length]]
+        return np.concatenate(firsts), np.concatenate(stops)
+
+    def _edges(self, before: Array, after: Array) -> tuple[Array, Array]:
+        """Whether each token may open a phrase, and whether it may close one, given its neighbours' kinds."""
+        kinds, language = self.kinds, self.document.language
         nominal = np.isin(kinds, (NOUN, NAME))
         # Mandarin's verbs serve as nouns, and so do English ones in -ing.
         verbal = (kinds == VERB) & (language.segmented | self._by_key(lambda key: key.endswith("ing")))
@@ -114,17 +131,19 @@ class Phrases:
             may_close &= self._by_key(lambda key: len(key) > 1)
         may_open &= ~((kinds == NAME) & (before == NAME) & self.capitals)  # not inside a name
         may_close &= ~((kinds == NAME) & (after == NAME) & self.capitals)
-        may_follow = (kinds != OTHER) & ~self.parted[:-1] & ((kinds != VERB) | language.segmented)
-        may_follow &= (kinds != ARTICLE) | np.isin(before, (LINK, AND, VERB))
-        may_follow &= self.document.token_keys != np.roll(self.document.token_keys, 1)  # a stutter
+        return may_open, may_close
+
+    def _may_follow(self, before: Array) -> Array:
+        """Whether each token may go on with the phrase of the token before."""
+        kinds, language, keys = self.kinds, self.document.language, self.document.token_keys
+        is_stray_article = (kinds == ARTICLE) & ~np.isin(before, (LINK, AND, VERB))
+        is_stutter = keys == np.roll(keys, 1)
+        breaks = (kinds == OTHER) | self.parted[:-1] | is_stray_article | is_stutter
+        if not language.segmented:
+            breaks |= kinds == VERB
         if not language.noun_first:
-            may_follow &= ~(self.capitals & (before == NOUN) & ~np.roll(self.capitals, 1))  # "a question Jason"
-        firsts, found = np.flatnonzero(may_open), []
-        for length in range(1, LONGEST + 1):
-            closed = firsts[may_close[firsts + length - 1]]
-            found.append((closed, closed + length))
-            firsts = firsts[np.append(may_follow, False)[firsts + length]]
-        return np.concatenate([firsts for firsts, _ in found]), np.concatenate([stops for _, stops in found])
+            breaks |= self.capitals & (before == NOUN) & ~np.roll(self.capitals, 1)  # "a question Jason"
+        return np.asarray(~breaks)
 
     def written(self, first: int, stop: int) -> str:
         """As the transcript has it, with a capital unless it has its own, as "iPhone" does."""
