@@ -179,22 +179,25 @@ def _lines(text: str, clock: float = 0, speaker: str | None = None, base: Face =
     opening, *parts = _OVERRIDE.split(text)
     runs = [Run(_plain(opening), None, None, speaker, base)] if opening else []
     start, end, face, drawing = None, None, base, False
+    milliseconds = round(1000 * clock)
     for tags, following in zip(parts[::2], parts[1::2], strict=True):
         face, drawing, syllables = _after(tags, face, drawing, base)
         for length in syllables:
-            start = clock
-            clock = end = read_time(clock + length)
+            start = milliseconds / 1000
+            milliseconds += length
+            end = milliseconds / 1000
         if following and not drawing:
             runs.append(Run(_plain(following), start, end, speaker, face))
     return split_lines(runs)
 
 
 @lru_cache(maxsize=1024)
-def _after(tags: str, face: Face, drawing: bool, base: Face) -> tuple[Face, bool, tuple[float, ...]]:
-    """The face and whether a drawing follows, after a block of overrides, and the seconds of its karaoke tags."""
+def _after(tags: str, face: Face, drawing: bool, base: Face) -> tuple[Face, bool, tuple[int, ...]]:
+    """The face and whether a drawing follows, after a block of overrides, and its karaoke tags' milliseconds."""
     if scales := _DRAWING.findall(tags):
         drawing = scales[-1] != "0"
-    return overridden(face, tags, base), drawing, tuple(int(length) / 100 for length in _KARAOKE.findall(tags))
+    lengths = tuple(round(1000 * read_time(length, 100)) for length in _KARAOKE.findall(tags))
+    return overridden(face, tags, base), drawing, lengths
 
 
 def _plain(text: str) -> str:
