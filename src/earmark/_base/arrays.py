@@ -34,3 +34,8 @@ def times_seen(ids: Array) -> Array:
     seen = np.empty(len(ids), np.intp)
     seen[order] = np.arange(len(ids)) - np.searchsorted(ids[order], ids[order])
     return seen
+
+
+def sigmoid(log_odds: Array) -> Array:
+    """Probabilities of the same type, without overflow."""
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))

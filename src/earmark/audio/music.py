@@ -5,10 +5,11 @@ from functools import cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark._base.arrays import sigmoid
 from earmark._base.files import SHIPPED_MODELS
 from earmark.audio.decoding import Samples
 from earmark.audio.spectra import SILENCE, STEP, Floats, Stepper, levelled, mel_bank, moving_mean, power_spectra
-from earmark.audio.tdnn import Network, load_network, sigmoid
+from earmark.audio.tdnn import Network, load_network
 from earmark.transcript import Span
 
 SHIPPED = SHIPPED_MODELS / "music.safetensors"

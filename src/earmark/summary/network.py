@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from earmark._base.arrays import Array
+from earmark._base.arrays import Array, sigmoid
 
 Tensor = Any  # numpy's or torch's
 Weights = Mapping[str, Tensor]
@@ -41,4 +41,4 @@ def probabilities(members: Weights, inputs: Array, around: list[tuple[Array, Arr
         forward({name: stack[member].astype(np.float32) for name, stack in members.items()}, inputs, around)
         for member in range(len(members["input"]))
     ]
-    return np.asarray(1 / (1 + np.exp(-np.mean(logits, 0, float).clip(-30, 30))))
+    return sigmoid(np.mean(logits, 0, float).clip(-30, 30))

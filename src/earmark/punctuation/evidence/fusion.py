@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from earmark._base.arrays import sigmoid
 from earmark._base.files import SHIPPED_MODELS
 from earmark.languages.language import Language
 from earmark.languages.tokens import word_key
@@ -72,7 +73,7 @@ class Pool(NamedTuple):
         scores[:, Mark.STOP] += self.end + self.talk_lone_word * inputs.talk * inputs.lone
         classes = np.exp(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
         asks = self.question_text * _question_odds(inputs.text) + self.question_heard * _question_odds(inputs.heard)
-        question = classes[:, Mark.STOP] / (1 + np.exp(-asks - self.question))
+        question = classes[:, Mark.STOP] * sigmoid(asks + self.question)
         return np.column_stack([classes[:, : Mark.STOP], classes[:, Mark.STOP] - question, question]).astype(np.float32)
 
 

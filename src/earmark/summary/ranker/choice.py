@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from earmark._base.arrays import Array
+from earmark._base.arrays import Array, sigmoid
 from earmark.summary.budget import Passage, Pick, usual_words
 from earmark.summary.chapters.cohesion import chapter_numbers
 from earmark.summary.document import Document
@@ -62,7 +62,7 @@ class Choice:
         self.costs = document.english_lengths + OVERHEAD
 
         odds = shipped_ranker().log_odds(document, reading.evidence.features, reading.evidence.cohesive_edges)
-        extracted = 1 / (1 + np.exp(-odds))
+        extracted = sigmoid(odds)
         extracted *= EXTRACT_SIZE * usual_words(document) / (extracted @ document.lengths)
         self.coverage = Coverage(document, extracted.clip(1e-6, 0.98))
         covered = self.coverage.first_gains()
