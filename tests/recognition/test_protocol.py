@@ -1,4 +1,4 @@
-"""Any recogniser gets windows, further tries and the one-pass entry."""
+"""Any recogniser gets windows and further tries."""
 
 from itertools import count
 
@@ -42,10 +42,9 @@ def test_its_words_cover_the_speech(bulletin, turn_times, deaf_above):
     assert {hints for _, hints in fake.calls} == {Hints("", ("Marlow Bay", "Tom"))}
 
 
-def test_one_pass(opening):
-    assert Fake().hear(opening).text.startswith("vorto")
+def test_a_language_that_it_does_not_know_is_refused(bulletin):
     with pytest.raises(OptionError, match="does not know the language 'en': use eo"):
-        Fake().hear(opening, language="en")
+        recognize(bulletin, model=Fake(), language="en")
 
 
 class Watchful(Fake):

@@ -21,7 +21,6 @@ from earmark.words.matcher import equal_runs
 from earmark.words.repair import repair_times, spread, usual_length
 
 _LEAST_FOUND = 0.15  # of the shorter side; unrelated texts share less
-_FIRST_CHINESE = "\u3007"
 
 
 def align(transcript: Transcript, recording: Recording, *, model: Model = DEFAULT_MODEL) -> Transcript:
@@ -101,7 +100,7 @@ def _units(text: str) -> list[str]:
 def _keys(words: Sequence[Word]) -> list[str]:
     """Spellings without case, accents, signs or the difference between the Chinese scripts."""
     text = "\n".join(word_key(word.text) for word in words)
-    if max(text, default="") >= _FIRST_CHINESE:
+    if any(map(is_unspaced, set(text))):
         text = simplified(text)
     keys = unicodedata.normalize("NFKD", text).split("\n")[: len(words)]
     return ["".join(filter(str.isalnum, key)) for key in keys]

@@ -1,12 +1,14 @@
 """What is wrong with a recogniser's words: speech that has none, and stretches that it is unsure of."""
 
 import logging
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from earmark.audio.decoding import Samples
 from earmark.audio.vad import STEP, runs
+from earmark.formats.clock import short_stamp
 from earmark.languages import language_for
 from earmark.languages.tokens import word_key
 from earmark.recognition.windows import Window, steps_of
@@ -65,11 +67,8 @@ def report(name: str, doubts: Sequence[Span]) -> None:
     """One notice for each kind."""
     for label, what in ((UNTRANSCRIBED, "speech could not be transcribed"), (UNSURE, "the words are unsure")):
         if spans := [span for span in doubts if span.label == label]:
-            times = ", ".join(f"{_clock(span.start)}-{_clock(span.end + 0.999)}" for span in spans[:_LISTED])
+            times = ", ".join(
+                f"{short_stamp(span.start)}-{short_stamp(math.ceil(span.end))}" for span in spans[:_LISTED]
+            )
             more = f" and {len(spans) - _LISTED} more places, which the JSON lists" if len(spans) > _LISTED else ""
             log.warning("%s: %s at %s%s", name, what, times, more)
-
-
-def _clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"

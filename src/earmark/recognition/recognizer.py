@@ -7,12 +7,10 @@ from typing import NamedTuple, Protocol, Self
 
 from earmark._base.arrays import Array
 from earmark.audio.decoding import RATE, Samples
-from earmark.audio.vad import SpeechDetector, speech_spans
-from earmark.errors import InputError, OptionError
+from earmark.errors import OptionError
 from earmark.languages import code_of
-from earmark.transcript import Transcript, Word
+from earmark.transcript import Word
 
-LONGEST_CLIP = 30  # seconds
 _MODEL_CODES = {"nb": "no", "jv": "jw", "fil": "tl", "iw": "he"}
 
 # Is given the times of some frames and the encoder's states there. Returns the times at which the voice changes.
@@ -66,7 +64,7 @@ class Retry(NamedTuple):
 
 
 class Recognizer(Protocol):
-    """Safe to share between threads. A class that inherits from it gets the defaults and `hear`."""
+    """Safe to share between threads. A class that inherits from it gets the defaults."""
 
     name: str  # stands for the weights
     family: str  # whose habits its marks follow
@@ -88,19 +86,6 @@ class Recognizer(Protocol):
     def identify(self, clip: Clip) -> Mapping[str, float]:
         """The probability of each language, if it `identifies`."""
         return {}
-
-    def hear(
-        self, samples: Samples, *, language: str | None = None, prompt: str | None = None, hotwords: str | None = None
-    ) -> Transcript:
-        """One quick pass over at most 30 s."""
-        if len(samples) > LONGEST_CLIP * RATE:
-            raise InputError(f"one pass hears at most {LONGEST_CLIP} s: use recognize for more")
-        check_language(self.languages, language)
-        clip = Clip(samples, SpeechDetector().feed(samples))
-        if not speech_spans(clip.speech):
-            return Transcript(language=language)
-        [found] = self.transcribe([clip], language, Hints.of(prompt, hotwords), quick=True)
-        return Transcript(tuple(found.words), language=found.language).with_sentences()
 
 
 def model_code(language: str) -> str:

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import ml_dtypes
 import numpy as np
 import pytest
+from recognition.recognizer_aids import quick_pass
 from safetensors.numpy import load_file, save_file
 
 from earmark._base import store
@@ -79,7 +80,7 @@ def test_a_fine_tuned_model_in_shards_of_bfloat16(folder, opening):
     with pytest.raises(ModelError, match=r"lacks model\.safetensors"):
         load_recognizer(folder)
     save_file(dict(weights[1::2]), folder / "model-00002-of-00002.safetensors")
-    assert load_recognizer(folder).hear(opening).text.startswith("Good evening")
+    assert quick_pass(load_recognizer(folder), opening).text.startswith("Good evening")
 
 
 @pytest.mark.parametrize(("name", "message"), [("model.safetensors", "is damaged"), ("model.bin", "cannot load")])
@@ -135,7 +136,7 @@ def test_a_fine_tuned_model_without_tokenizer_json(folder, converted, opening, f
             shutil.copyfile(converted / name, folder / name)
     text = " Marleau Bay's ação, 我们 3.5"
     assert read_tokenizer(folder).encode(text).ids == expected.encode(text, add_special_tokens=False).ids
-    assert load_recognizer(folder).hear(opening).text.startswith("Good evening")
+    assert quick_pass(load_recognizer(folder), opening).text.startswith("Good evening")
 
 
 def test_ctranslate_writes_as_many_tokens_as_onnx(converted, opening, monkeypatch):
