@@ -53,7 +53,7 @@ def find_units(words: Sequence[Word], language: str | None, contours: Contours) 
     counts = np.array([len(one.sizes) for one in said])  # of each word's syllables, as `sizes` is of their phones
     first_syllable, last_syllable = _ends(counts)
     opening, closing = _ends(sizes)  # each syllable's first and last phone
-    stressed = first_syllable + [one.stress for one in said]
+    stressed = first_syllable + np.array([one.stress for one in said], np.intp)
     syllable_of = np.repeat(np.arange(len(sizes)), sizes)
     vowel = np.lexsort((-sounds, syllable_of))[opening]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
+from earmark._base.arrays import Array
 from earmark.audio.decoding import RATE, Samples
 from earmark.training.speaker.voices import curves
 
@@ -96,7 +97,7 @@ class _Instrument:
         periods = np.fft.irfft([partials, partials * damping], _TABLE)
         return np.asarray(periods / (periods[0].std() + 1e-12), np.float32)
 
-    def _warped(self, time: Samples) -> Samples:
+    def _warped(self, time: Array) -> Array:
         """A clock that runs fast and slow, which bends the pitch."""
         vibrato = self._vibrato / 6.3 / self._vibrato_rate * np.sin(_TURN * self._vibrato_rate * time)
         scoop = self._scoop * self._rng.normal() / self._sliding * np.exp(-self._sliding * time)
@@ -188,7 +189,7 @@ def _hum(rng: Generator, length: int) -> Samples:
     partials[orders * pitch >= 7000] = 0
     period = np.fft.irfft(np.append(0, partials), 8 * _TABLE).astype(np.float32)
     places = (np.arange(length) * (pitch * len(period) / RATE)).astype(int) % len(period)
-    return levelled_to(period, rng.uniform(-10, 25)).take(places)
+    return np.asarray(levelled_to(period, rng.uniform(-10, 25)).take(places))
 
 
 def make_noise(rng: Generator, seconds: float) -> Samples:
