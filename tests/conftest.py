@@ -40,7 +40,7 @@ def _own_cache(tmp_path_factory):
 def _light_speaker_model(request, monkeypatch):
     """Speakers do not depend on whether this machine has downloaded Parakeet, unless the test is for large models."""
     if not request.node.get_closest_marker("models"):
-        monkeypatch.setattr("earmark.speakers.embeddings.has_parakeet", lambda: False)
+        monkeypatch.setattr("earmark.speakers.embeddings.is_at_hand", lambda _: False)
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,7 @@ from earmark.transcript import Span, Transcript
 
 @pytest.fixture(params=[False, pytest.param(True, marks=pytest.mark.models)], ids=["light", "parakeet"], autouse=True)
 def _has_parakeet(request, monkeypatch):
-    monkeypatch.setattr("earmark.speakers.embeddings.has_parakeet", lambda: request.param)
+    monkeypatch.setattr("earmark.speakers.embeddings.is_at_hand", lambda _: request.param)
 
 
 def agreement(truth, names):

@@ -78,7 +78,7 @@ def test_unusable_models_are_refused_in_one_line(bulletin, tmp_path):
 
 @pytest.mark.parametrize(("downloaded", "name"), [(True, None), (False, "parakeet"), (False, None), (True, "light")])
 def test_parakeet_serves_if_it_is_downloaded_or_named(monkeypatch, downloaded, name):
-    monkeypatch.setattr(embeddings, "has_parakeet", lambda: downloaded)
+    monkeypatch.setattr(embeddings, "is_at_hand", lambda _: downloaded)
     expected = (
         embeddings.ParakeetEmbedder if name == "parakeet" or (downloaded and not name) else embeddings.LightEmbedder
     )

@@ -8,13 +8,15 @@ from typing import Protocol
 import numpy as np
 
 from earmark._base.array_files import map_arrays
+from earmark._base.arrays import sigmoid
 from earmark._base.files import SHIPPED_MODELS
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.spectra import Floats, levelled, mel_bank, power_spectra
-from earmark.audio.tdnn import Network, load_network, sigmoid
+from earmark.audio.tdnn import Network, load_network
 from earmark.recognition.parakeet.features import log_mel, normalised
-from earmark.recognition.parakeet.loading import has_parakeet, load_front
+from earmark.recognition.parakeet.loading import load_front
 from earmark.recognition.parakeet.pace import hurried
+from earmark.recognition.registry import is_at_hand
 from earmark.speakers.clusters import Calibration
 
 FRAME = 0.08  # seconds
@@ -83,7 +85,7 @@ def light_rows(network: Network, samples: Samples) -> tuple[Floats, Floats]:
 
 def choose_embedder(model: str | PathLike[str] | None = None) -> Embedder:
     """`model` is "parakeet", "light" or a WeSpeaker file. Without it, Parakeet serves if it needs no download."""
-    name = str(model or ("parakeet" if has_parakeet() else "light"))
+    name = str(model or ("parakeet" if is_at_hand("parakeet") else "light"))
     if name == "parakeet":
         return ParakeetEmbedder()
     if name == "light":
