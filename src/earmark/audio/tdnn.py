@@ -53,8 +53,4 @@ def _rectified(taps: list[Floats], weight: Floats, bias: Floats) -> Floats:
     return rows
 
 
-def sigmoid(scores: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(scores / 2), np.float32)
-
-
 load_network = cache(Network)

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from threading import Lock
 
-from earmark._base.store import Conversion, is_on_disk, name_of, opening, prepared
+from earmark._base.store import Conversion, name_of, opening, prepared
 from earmark.recognition.parakeet.engine import Front
 from earmark.recognition.parakeet.recognizer import Parakeet
 
@@ -19,11 +19,6 @@ def _write(folder: Path, target: Path) -> None:
 
 
 ONNX = Conversion("parakeet", "onnx-2", _write)
-
-
-def has_parakeet() -> bool:
-    """Whether it can be loaded without a download."""
-    return is_on_disk(PARAKEET, ONNX)
 
 
 def load_front(source: str | Path = PARAKEET) -> Front:
