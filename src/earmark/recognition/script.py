@@ -42,7 +42,7 @@ def without_stubs(words: Sequence[Word]) -> list[Word]:
 def with_whole_days(words: Sequence[Word]) -> list[Word]:
     """English with "tonight" for the "to night" and "to-night" that Parakeet learnt from old books.
 
-    The two words are joined only at a clause's start or end, where they cannot be "to night school".
+    The two words are joined only at a clause's end, where they cannot be "to night school".
     """
     written: list[Word] = []
     for word in words:
@@ -61,7 +61,7 @@ def with_whole_days(words: Sequence[Word]) -> list[Word]:
 def _is_split_day(before: Sequence[Word], day: Word) -> bool:
     if not before or before[-1].text.lower() != "to" or before[-1].mark:
         return False
-    if day.text == "morrow" or before[-1].text == "To":
+    if day.text == "morrow":
         return True
     return bool(day.mark) and before[0].text.lower() not in _BEFORE_TO
 

@@ -93,12 +93,13 @@ def test_the_script_follows_the_tag(tag, text):
     ("heard", "written"),
     [
         ("Rain will come from the west to night, with wind.", "Rain will come from the west tonight, with wind."),
-        ("To day we rest, and to morrow we go.", "Today we rest, and tomorrow we go."),
+        ("To day, we rest, and to morrow we go.", "Today, we rest, and tomorrow we go."),
         ("To-night and to-morrow.", "Tonight and tomorrow."),
         ("It varies from day to day.", None),
         ("Dusk turned to night.", None),
         ("She went to night school, and back to day-to-day work.", None),
         ("He promised to, night or day.", None),
+        ("To night owls it is early.", None),
         ("night", None),
     ],
 )
