@@ -170,7 +170,8 @@ def alone(args):
     print_table(("voices", "recordings", "longest", "one speaker", "words"), map(row, CORPORA))
 
 
-def equal_error(vectors, owners):
+def equal_error(segments):
+    vectors, owners, _ = segments
     pairs = np.triu_indices(len(owners), 1)
     same = (owners[:, None] == owners)[pairs][np.argsort(-pdist(vectors, "cosine"))]
     return np.maximum(np.cumsum(same) / same.sum(), 1 - np.cumsum(~same) / (~same).sum()).min()
@@ -178,11 +179,11 @@ def equal_error(vectors, owners):
 
 def embeddings(args):
     """Pairs of 1.1 s stretches from made-up scenes, in which no training voice speaks."""
-    people = speaker_voices(args.data, args.split)
+    people = speaker_voices(args.data, args.split).sounds
 
     def row(model):
         kinds = [scenes(np.random.default_rng(0), people, shared=shared) for shared in (True, False)]
-        return model, *(f"{equal_error(*segment_means(kind, choose_embedder(model).embed)):.1%}" for kind in kinds)
+        return model, *(f"{equal_error(segment_means(kind, choose_embedder(model).embed)):.1%}" for kind in kinds)
 
     print_table(("equal error rate", "one room for a scene", "one for each turn"), map(row, ("parakeet", "light")))
 

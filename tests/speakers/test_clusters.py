@@ -5,22 +5,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from earmark.speakers.clusters import Calibration, cluster, merge, unit
+from earmark.speakers.clusters import cluster
 from earmark.speakers.embeddings import ParakeetEmbedder
+from earmark.speakers.linkage import Calibration, merge
 from earmark.speakers.paths import AFTER_QUESTION, best_path
+from earmark.speakers.voiceprints import FRAME, as_prints, unit
 
 quick = settings(derandomize=True, max_examples=20, deadline=None)
-CALIBRATION = Calibration(noise=0.2, local=0.85, same=0.75, odd=0.1, drift=0.1, sharpness=30)
+CALIBRATION = Calibration(noise=0.2, local=0.85, same=0.75, odd=0.1, drift=0.35, sharpness=30)
 
 
-def clustered(truth, likeness=0.3, count=None, at_changes=3, calibration=CALIBRATION):
+def clustered(truth, likeness=0.3, count=None, at_changes=3, calibration=CALIBRATION, hertz=None):
     """Words of 0.3 s in windows of 60. The voices have the cosine `likeness`, and each window shifts each of them."""
     rng, windows, voices = np.random.default_rng(0), np.arange(len(truth)) // 60, truth.max() + 1
     own = unit(rng.normal(size=(voices, 256)))
     centres = (1 - likeness) ** 0.5 * own + likeness**0.5 * unit(rng.normal(size=(1, 256)))
     shifts = 0.2 * rng.normal(size=(windows.max() + 1, voices, 256)) / 16
     vectors = centres[truth] + shifts[windows, truth] + (0.2 / 0.3) ** 0.5 * rng.normal(size=(len(truth), 256)) / 16
-    prints = (0.3 * np.hstack([np.ones((len(truth), 1)), vectors])).astype(np.float32)
+    prints = as_prints(vectors, hertz) * np.float32(0.3 / FRAME)
     costs = np.where(np.diff(truth, prepend=0), at_changes, 3).astype(np.float32)
     return cluster(prints, costs, windows, calibration, count)
 
@@ -45,7 +47,7 @@ def test_merging_is_scipys_average_linkage(seed):
     from scipy.cluster.hierarchy import fcluster, linkage
 
     vectors = unit(np.random.default_rng(seed).normal(size=(20, 4)))
-    ours = merge(np.hstack([np.ones((20, 1), np.float32), vectors]), 0.4).labels
+    ours = merge(as_prints(vectors), 0.4).labels
     theirs = fcluster(linkage(vectors, "average", "cosine"), 0.6, "distance")
     assert ((ours[:, None] == ours) == (theirs[:, None] == theirs)).all()
 
@@ -80,6 +82,13 @@ def test_two_like_voices_are_two_speakers_if_one_answers_the_others_questions():
     assert clustered(truth, 0.77).labels.max() == 0
     found = clustered(truth, 0.77, at_changes=AFTER_QUESTION)
     assert (found.labels.max() + 1, found.other_count) == (2, 1)
+    assert np.mean(found.labels == truth) > 0.95
+
+
+def test_two_like_voices_are_two_speakers_if_their_pitch_differs():
+    truth = np.repeat(np.arange(20) % 2, 25)
+    assert clustered(truth, 0.79, hertz=np.full(len(truth), 120)).labels.max() == 0
+    found = clustered(truth, 0.79, hertz=np.where(truth, 160, 120))
     assert np.mean(found.labels == truth) > 0.95
 
 

@@ -14,7 +14,7 @@ from earmark.speakers.diarization import choose_diarizer, label_speakers
 from earmark.speakers.tracker import SpeakerTracker
 from earmark.speakers.voices import share_states
 from earmark.speakers.wespeaker import filter_banks
-from earmark.training.speaker.projection import fit_projection, segment_means
+from earmark.training.speaker.projection import Segments, fit_projection, segment_means
 from earmark.training.speaker.scenes import scenes
 
 
@@ -106,12 +106,27 @@ def test_the_recognisers_states_are_used_and_tell_it_where_the_voice_changes(rec
     assert encoded == [pytest.approx(8, abs=0.1)]
 
 
+def strongest_axis(rows, speakers, languages):
+    """Of the projection's first direction, which must lie along it."""
+    [direction] = fit_projection(Segments(rows, speakers, np.arange(len(rows)) // 2), languages, 1, 1.0)["matrix"].T
+    assert np.abs(direction).max() > 0.99 * np.linalg.norm(direction)
+    return np.abs(direction).argmax()
+
+
 def test_the_projection_finds_what_tells_speakers_apart():
     rng, speakers = np.random.default_rng(0), np.repeat(np.arange(200), 10)
     segments = 5 + rng.normal(size=(2000, 6)) * [1, 30, 1, 1, 1, 1]
     segments[:, 3] += 3 * rng.normal(size=200)[speakers]
-    [direction] = fit_projection(segments, speakers, 1, 1.0)["matrix"].T
-    assert abs(direction[3]) > 0.99 * np.linalg.norm(direction)
+    assert strongest_axis(segments, speakers, ["en"] * 200) == 3
+
+
+def test_the_projection_does_not_tell_speakers_by_their_language():
+    rng, speakers, languages = np.random.default_rng(0), np.repeat(np.arange(200), 10), np.arange(200) % 20
+    segments = rng.normal(size=(2000, 6))
+    segments[:, 3] += 2 * rng.normal(size=200)[speakers]
+    segments[:, 1] += 9 * rng.normal(size=20)[languages[speakers]]
+    assert strongest_axis(segments, speakers, ["en"] * 200) == 1
+    assert strongest_axis(segments, speakers, list(map(str, languages))) == 3
 
 
 @pytest.mark.parametrize("shared", [True, False])
@@ -121,7 +136,7 @@ def test_scenes_say_who_speaks_when(shared):
     def spectra(samples):
         return np.abs(np.fft.rfft(samples[: len(samples) // 1280 * 1280].reshape(-1, 1280)))[:, [40, 80, 160]]
 
-    segments, speakers = segment_means(scenes(np.random.default_rng(0), voices, shared=shared), spectra)
+    segments, speakers, _ = segment_means(scenes(np.random.default_rng(0), voices, shared=shared), spectra)
     assert set(speakers) == {0, 1, 2}
     assert (segments.argmax(axis=1) == speakers).all()
 

@@ -17,9 +17,9 @@ from earmark.recognition.parakeet.features import log_mel, normalised
 from earmark.recognition.parakeet.loading import load_front
 from earmark.recognition.parakeet.pace import hurried
 from earmark.recognition.registry import is_at_hand
-from earmark.speakers.clusters import Calibration
+from earmark.speakers.linkage import Calibration
+from earmark.speakers.voiceprints import FRAME
 
-FRAME = 0.08  # seconds
 FRAME_SAMPLES = round(FRAME * RATE)
 HEAD_KIND = "speaker head"
 PARAKEET_HEAD = SHIPPED_MODELS / "speaker-parakeet.safetensors"
@@ -38,7 +38,7 @@ class Embedder(Protocol):
 class ParakeetEmbedder:
     """A head on the fifth layer of Parakeet's encoder, which has to know the voice in order to disregard it."""
 
-    calibration = Calibration(noise=0.17, local=0.79, same=0.8, odd=0.25, drift=0.13, sharpness=30)
+    calibration = Calibration(noise=0.25, local=0.78, same=0.72, odd=0.65, drift=0.35, sharpness=22)
 
     def embed(self, samples: Samples) -> Floats:
         return self.project(parakeet_states(samples))
@@ -63,7 +63,7 @@ def _load_head(path: Path) -> dict[str, Floats]:
 class LightEmbedder:
     """The small shipped network, for those who have not downloaded Parakeet."""
 
-    calibration = Calibration(noise=2.0, local=0.62, same=0.75, odd=0.3, drift=0, sharpness=8)
+    calibration = Calibration(noise=1.2, local=0.6, same=0.75, odd=0.8, drift=0.45, sharpness=8)
 
     def embed(self, samples: Samples) -> Floats:
         weights, rows = light_rows(load_network(LIGHT_NETWORK), samples)

@@ -12,6 +12,7 @@ from earmark import progress
 from earmark._base.arrays import Array
 from earmark._base.meanwhile import each_at_once
 from earmark.audio.decoding import Recording
+from earmark.audio.pitch import Contours, recording_contours
 from earmark.audio.spectra import Floats
 from earmark.audio.vad import STEP, runs
 from earmark.recognition.parakeet.loading import PARAKEET
@@ -20,9 +21,10 @@ from earmark.recognition.windows import Window, pack, steps_of
 from earmark.settings.recognition import AUTO
 from earmark.speakers.clusters import cluster, local_voices
 from earmark.speakers.diarizer import DOUBT, Diarization
-from earmark.speakers.embeddings import FRAME, Embedder, ParakeetEmbedder
+from earmark.speakers.embeddings import Embedder, ParakeetEmbedder
 from earmark.speakers.paths import Labels, moment_costs
 from earmark.speakers.units import Units, units_of
+from earmark.speakers.voiceprints import FRAME, SECONDS, VOICE, as_prints, frame_times, pitch_at
 from earmark.transcript import Span, Word
 
 _WINDOW = 20.0  # seconds of speech that are embedded together
@@ -49,7 +51,7 @@ class VoiceDiarizer:
         windows = [] if self.count == 1 else self._windows(recording, units)
         if not windows:
             return Diarization(units.turns(np.zeros(len(units.starts), np.intp)))
-        prints, numbers = _voiceprints(units, windows)
+        prints, numbers = _voiceprints(units, windows, recording_contours(recording))
         found = cluster(prints, units.costs, numbers, self.embedder.calibration, self.count)
         return Diarization(units.turns(found.labels), _doubts(units, found.margins), found.other_count)
 
@@ -73,7 +75,7 @@ class VoiceDiarizer:
         if clip.duration < 2 * FRAME:
             return Embedded(np.zeros(0), np.zeros((0, 0)))
         vectors = self.embedder.embed(clip.samples)
-        times = window.in_recording(FRAME * (np.arange(len(vectors)) + 0.5))
+        times = window.in_recording(frame_times(len(vectors)))
         return Embedded(times, vectors.astype(np.float16))
 
 
@@ -110,20 +112,15 @@ def share_states(recording: Recording) -> Callable[[Array, Floats], list[float]]
     return take
 
 
-def as_prints(vectors: Array) -> Floats:
-    """A voiceprint for each frame."""
-    return np.float32(FRAME) * np.pad(vectors.astype(np.float32), ((0, 0), (1, 0)), constant_values=1)
-
-
-def _voiceprints(units: Units, windows: Sequence[Embedded]) -> tuple[Floats, Labels]:
+def _voiceprints(units: Units, windows: Sequence[Embedded], contours: Contours) -> tuple[Floats, Labels]:
     """Each unit's voiceprint, and the number of its window."""
-    prints = np.zeros((len(units.starts), 1 + windows[0].vectors.shape[1]), np.float32)
+    prints = np.zeros((len(units.starts), VOICE.start + windows[0].vectors.shape[1]), np.float32)
     numbers = np.zeros(len(prints), np.intp)
     for number, window in enumerate(windows):
-        inside, sums = units.sums(window.times, as_prints(window.vectors))
-        numbers[inside[sums[:, 0] > prints[inside, 0]]] = number
+        inside, sums = units.sums(window.times, as_prints(window.vectors, pitch_at(contours, window.times)))
+        numbers[inside[sums[:, SECONDS] > prints[inside, SECONDS]]] = number
         prints[inside] += sums
-    last_voiced = np.maximum.accumulate(np.arange(len(prints)) * (prints[:, 0] > 0))
+    last_voiced = np.maximum.accumulate(np.arange(len(prints)) * (prints[:, SECONDS] > 0))
     return prints, numbers[last_voiced]
 
 

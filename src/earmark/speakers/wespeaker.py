@@ -9,8 +9,8 @@ from earmark._base.runtime import open_session
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.spectra import Floats, mel_bank
 from earmark.errors import ModelError
-from earmark.speakers.clusters import Calibration
 from earmark.speakers.embeddings import FRAME_SAMPLES
+from earmark.speakers.linkage import Calibration
 
 _STRIDE = 6  # frames that share one window's embedding
 _CONTEXT = 6  # frames to each side of them
@@ -28,7 +28,7 @@ def filter_banks(samples: Samples, bands: int) -> Floats:
 
 
 class WeSpeaker:
-    calibration = Calibration(noise=0.6, local=0.65, same=0.5, odd=0.15, drift=0, sharpness=20)
+    calibration = Calibration(noise=0.6, local=0.65, same=0.5, odd=0.35, drift=0, sharpness=20)
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():

@@ -11,7 +11,13 @@ from earmark.audio.decoding import RATE, Samples
 from earmark.audio.spectra import Floats
 from earmark.training.speaker.voices import channels, curves
 
-SPEEDS = ((1, 1), (10, 9), (9, 10))  # resampling ratios: a voice that is played slower or faster is a new voice
+# Resampling ratios: a voice that is played slower or faster is a new voice.
+SPEEDS = ((1, 1), (10, 9), (9, 10), (6, 5), (5, 6))
+_SHARED_SPEEDS, _SEPARATE_SPEEDS = (0, 0, 1), (0, 0, 1, 2, 3, 4)  # a pass over the voices for each
+_PARTS = 2  # scenes that a voice is in, so that neither its room nor its company tells who it is
+_COLOURED = 0.8  # the share of turns with a place and microphone as if from another sitting; half that in one room
+_COLOUR = (1.0, 5.0)  # dB by which that changes the spectrum
+_REFLECTIONS, _DELAYS, _REFLECTED = 4, (8, 200), 0.35  # from a desk or a wall: how many, samples later, and how strong
 _BINS = 257
 _LEVEL = 0.05
 _TURN = (1.0, 10.0)  # seconds
@@ -25,16 +31,23 @@ class Turn(NamedTuple):
     speaker: int
 
 
+def all_scenes(rng: np.random.Generator, voices: Sequence[Samples]) -> Iterator[tuple[Samples, list[Turn]]]:
+    """What a head learns from."""
+    for shared, speeds in ((True, _SHARED_SPEEDS), (False, _SEPARATE_SPEEDS)):
+        for speed in speeds:
+            yield from scenes(rng, voices, speed, shared)
+
+
 def scenes(
-    rng: np.random.Generator, voices: Sequence[Samples], speed: int = 0, parts: int = 2, shared: bool = True
+    rng: np.random.Generator, voices: Sequence[Samples], speed: int = 0, shared: bool = True
 ) -> Iterator[tuple[Samples, list[Turn]]]:
-    """Each voice in `parts` scenes, so that neither its room nor its company tells who it is."""
+    """One pass over the voices, at one of the SPEEDS."""
     roles = []
     for number, voice in enumerate(voices):
         size = RATE * (_LONG if len(voice) > 1.2 * _LONG * RATE else _SHORT)
         first = int(rng.integers(max(1, len(voice) - size)))
         samples = resample_poly(voice[first : first + size].astype(np.float32), *SPEEDS[speed])
-        count = parts if len(samples) > 2 * parts * RATE else 1
+        count = _PARTS if len(samples) > 2 * _PARTS * RATE else 1
         roles += [(speed * len(voices) + number, part) for part in np.array_split(samples, count)]
     order = rng.permutation(len(roles)).tolist()
     while order:
@@ -57,6 +70,8 @@ def scene(
     turns, now = [], 0
     for index in rng.permutation(len(lines)):
         speaker, line = lines[index]
+        if rng.random() < (_COLOURED / 2 if shared else _COLOURED):
+            line = _coloured(rng, line)
         line = _spoken_in(rng, line, room) if shared else _transmitted(rng, _spoken_in(rng, line, _room(rng)))
         sound[now : now + len(line)] += line * 10 ** rng.normal(0, 0.2)
         turns.append(Turn(now, now + len(line), speaker))
@@ -68,6 +83,14 @@ def scene(
 def _room(rng: np.random.Generator) -> tuple[float, float]:
     """Its time of decay, and the power of its echo against the direct sound. Half have none."""
     return rng.uniform(0.15, 0.7), 10 ** rng.uniform(-1.5, 0) * (rng.random() < 0.5)
+
+
+def _coloured(rng: np.random.Generator, line: Samples) -> Samples:
+    response = np.zeros(_DELAYS[1], np.float32)
+    response[0] = 1
+    response[rng.integers(*_DELAYS, _REFLECTIONS)] = rng.normal(0, rng.uniform(0, _REFLECTED), _REFLECTIONS)
+    line = filtered(line, curves(rng, 1, _BINS, rng.uniform(*_COLOUR))[0, 0])
+    return np.asarray(fftconvolve(line, response)[: len(line)], np.float32)
 
 
 def _spoken_in(rng: np.random.Generator, line: Samples, room: tuple[float, float]) -> Samples:

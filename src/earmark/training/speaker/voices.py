@@ -4,7 +4,7 @@ import json
 import lzma
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,11 @@ MOST_SECONDS = 480  # of one voice
 _SPEAKER_CORPORA = {"commonvoice-voices": 150, "commonvoice-zh": 60, "librispeech-en": 150, "amazon-queen-en": 150}  # s
 
 
+class Voices(NamedTuple):
+    sounds: list[Samples]
+    languages: list[str]
+
+
 def recordings(data: Path, corpus: str, split: str) -> Iterator[dict[str, Any]]:
     """A speech corpus's records, `audio` being a full path."""
     folder = data / "speech" / corpus
@@ -25,26 +30,27 @@ def recordings(data: Path, corpus: str, split: str) -> Iterator[dict[str, Any]]:
             yield record | {"audio": folder / record["audio"]}
 
 
-def _sounds(data: Path, corpus: str, split: str, seconds: float) -> Iterator[Samples]:
-    """The start of one recording of each speaker."""
+def _sounds(data: Path, corpus: str, split: str, seconds: float) -> Iterator[tuple[Samples, str]]:
+    """The start of one recording of each speaker, and its language."""
     by_speaker = {record.get("speaker", record["id"]): record for record in recordings(data, corpus, split)}
-    return (open_recording(record["audio"]).samples(0, seconds) for record in by_speaker.values())
+    return ((open_recording(record["audio"]).samples(0, seconds), record["lang"]) for record in by_speaker.values())
 
 
 def training_voices(data: Path) -> Iterator[Samples]:
     """The sound of each speaker that the music network learns from."""
     for corpus in CORPORA:
-        yield from _sounds(data, corpus, "train", MOST_SECONDS)
+        yield from (sound for sound, _ in _sounds(data, corpus, "train", MOST_SECONDS))
 
 
-def speaker_voices(data: Path, split: str = "train") -> list[Samples]:
+def speaker_voices(data: Path, split: str = "train") -> Voices:
     """The speech of each speaker that the speaker models learn from, without its pauses and at one level."""
-    voices = []
+    voices = Voices([], [])
     for corpus, seconds in _SPEAKER_CORPORA.items():
-        for sound in _sounds(data, corpus, split, seconds):
+        for sound, language in _sounds(data, corpus, split, seconds):
             if spans := speech_spans(SpeechDetector().feed(sound), min_pause=0.3):
                 speech = np.concatenate([sound[int(span.start * RATE) : int(span.end * RATE)] for span in spans])
-                voices.append(0.05 * speech / speech.std())
+                voices.sounds.append(0.05 * speech / speech.std())
+                voices.languages.append(language)
     return voices
 
 
