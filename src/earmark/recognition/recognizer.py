@@ -20,7 +20,8 @@ StateObserver = Callable[[Array, Samples], Sequence[float]]
 class Clip(NamedTuple):
     samples: Samples
     speech: Samples  # the probability of speech in each of the VAD's steps
-    # A recogniser whose first layers tell voices apart shows it their times and states. If not, the clip gets no words.
+    # Asked with the frames' times and states, by a recogniser whose first layers tell voices apart.
+    # A clip that is not wanted goes no further, and gets no words.
     is_wanted: Callable[[Array, Samples], bool] | None = None
 
     @property

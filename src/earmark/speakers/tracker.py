@@ -38,7 +38,7 @@ class SpeakerTracker:
         self._most = speaker_count(speakers)
         self._embedder = choose_embedder(speaker_model)
         self._calibration = self._embedder.calibration
-        self._roster = Roster(self._calibration.same, self._most or MAX_SPEAKERS)
+        self._roster = Roster(self._most or MAX_SPEAKERS)
         self._detector = SpeechDetector()
         self._waiting = np.zeros(0, np.float32)  # too few samples for a cell
         self._passed = 0  # cells of the stream, with its pauses
@@ -49,6 +49,7 @@ class SpeakerTracker:
         self._open = 0  # cells that may still change speaker
         self._unjudged = 0
         self._digest: list[Floats] = []
+        self._credits = np.zeros((0, MAX_SPEAKERS), np.float32)  # the seconds of each of its rows that each speaker got
 
     def feed(self, block: Samples) -> None:
         samples = np.concatenate([self._waiting, np.nan_to_num(block, posinf=0, neginf=0)], dtype=np.float32)
@@ -73,7 +74,7 @@ class SpeakerTracker:
         """
         if not self._starts:
             return None
-        if self._unjudged > _STALE or not self._roster.voices:
+        if self._unjudged > _STALE or self._unjudged == len(self._labels):
             self._judge()
         first, stop = (bisect(self._starts, time - _CELL / 2) for time in (start, end))
         last_before = max(0, bisect(self._starts, end) - 1)
@@ -87,35 +88,44 @@ class SpeakerTracker:
         self._open += 1
         self._unjudged += 1
         if self._open == _CONTEXT:
-            self._settle(self._judge())
+            self._settle(*self._judge())
 
-    def _judge(self) -> Floats:
-        """Give the open cells their speakers, and return the voiceprints of the context's cells."""
+    def _judge(self) -> tuple[Floats, Labels]:
+        """Give the open cells their speakers. Returns the voiceprints and local voices of the context's cells."""
         samples = np.concatenate(self._context)
         vectors = self._embedder.embed(samples)
         frames = as_prints(vectors, pitch_at(contours_of(samples), frame_times(len(vectors))))
         prints = frames[::2] + frames[1::2]
-        clusters, of_cells = self._clustered(prints)
-        so_far = self._labels[-len(prints) : len(self._labels) - self._unjudged]
-        speakers = self._roster.recognise(clusters, of_cells[: len(so_far)], np.array(so_far, np.intp))
-        self._labels[-self._open :] = speakers[of_cells[-self._open :]].tolist()
-        self._unjudged = 0
-        return prints
-
-    def _clustered(self, prints: Floats) -> tuple[Floats, Labels]:
-        """The clusters of the digest and the context together, and which of them each cell of the context is in."""
         starts = np.array(self._starts[-len(prints) :])
         local = local_voices(prints, moment_costs(starts, starts + _CELL), self._calibration)
         voices = np.vstack([*self._digest, comparable(totals(prints, local), self._calibration.noise)])
-        labels = join_voices(voices, self._calibration, most=self._most).labels
-        return totals(voices, labels), labels[len(self._digest) :][local]
+        clusters = join_voices(voices, self._calibration, most=self._most).labels
+        credits = np.vstack([self._credits, totals(self._open_credits(), local[-self._open :], local.max() + 1)])
+        speakers = self._roster.recognise(totals(voices, clusters), totals(credits, clusters))
+        of_local = speakers[clusters[len(self._digest) :]]
+        self._labels[-self._open :] = of_local[local[-self._open :]].tolist()
+        self._unjudged = 0
+        return prints, local
 
-    def _settle(self, prints: Floats) -> None:
-        """The oldest cells of a context that is all open go into the digest, a row for each speaker."""
-        rows = totals(prints[:_SETTLED], np.array(self._labels[-_CONTEXT:][:_SETTLED]))
-        self._digest += list(comparable(rows[rows[:, SECONDS] > _LEAST_DIGESTED], self._calibration.noise))
+    def _open_credits(self) -> Floats:
+        """A row for each open cell, with its seconds under its speaker if it has been given one."""
+        credits = _CELL * np.eye(MAX_SPEAKERS, dtype=np.float32)[self._labels[-self._open :]]
+        credits[self._open - self._unjudged :] = 0
+        return credits
+
+    def _settle(self, prints: Floats, local: Labels) -> None:
+        """The oldest cells of a context that is all open go into the digest.
+
+        They make a row for each local voice, not each speaker, so that two who were taken for one can still be parted.
+        """
+        rows = totals(prints[:_SETTLED], local[:_SETTLED])
+        credits = totals(self._open_credits()[:_SETTLED], local[:_SETTLED])
+        is_kept = rows[:, SECONDS] > _LEAST_DIGESTED
+        self._digest += list(comparable(rows[is_kept], self._calibration.noise))
+        self._credits = np.vstack([self._credits, credits[is_kept]])
         if len(self._digest) > _DIGEST:
             digest = np.array(self._digest)
-            self._digest = list(totals(digest, merge(digest, -np.inf, _DIGEST).labels))
+            labels = merge(digest, -np.inf, _DIGEST).labels
+            self._digest, self._credits = list(totals(digest, labels)), totals(self._credits, labels)
         self._open -= _SETTLED
         del self._starts[: -_REMEMBERED - _CONTEXT], self._labels[: -_REMEMBERED - _CONTEXT]

@@ -32,9 +32,9 @@ def pitch_at(contours: Contours, times: Array) -> Floats:
     return contours.pitch.take(frames, mode="clip")
 
 
-def totals(prints: Floats, labels: Labels) -> Floats:
-    """The sum of the rows of each label."""
-    sums = np.zeros((int(labels.max(initial=-1)) + 1, prints.shape[1]), np.float32)
+def totals(prints: Floats, labels: Labels, count: int = 0) -> Floats:
+    """The sum of the rows of each label, of which there are at least `count`."""
+    sums = np.zeros((max(count, int(labels.max(initial=-1)) + 1), prints.shape[1]), np.float32)
     firsts = np.flatnonzero(np.diff(labels, prepend=-1))
     np.add.at(sums, labels[firsts], np.add.reduceat(prints, firsts))
     return sums
