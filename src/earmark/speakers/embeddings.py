@@ -63,7 +63,7 @@ def _load_head(path: Path) -> dict[str, Floats]:
 class LightEmbedder:
     """The small shipped network, for those who have not downloaded Parakeet."""
 
-    calibration = Calibration(noise=1.2, local=0.6, same=0.75, odd=0.8, drift=0.45, sharpness=8)
+    calibration = Calibration(noise=1.8, local=0.65, same=0.78, odd=0.7, drift=0.45, sharpness=8)
 
     def embed(self, samples: Samples) -> Floats:
         weights, rows = light_rows(load_network(LIGHT_NETWORK), samples)
