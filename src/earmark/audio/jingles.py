@@ -11,7 +11,7 @@ from earmark.audio.decoding import RATE, Recording, Samples
 from earmark.audio.jingle_matcher import Jingle, Matcher, detail_stream, read_jingles
 from earmark.audio.music import BINS, MARGIN, SHORTEST, WINDOW, MusicFinder, probability_stream, speech_in
 from earmark.audio.spectra import SILENCE, STEP, moving_mean, power_spectra
-from earmark.audio.vad import SpeechDetector, runs, speech_probabilities, speech_spans, united, without
+from earmark.audio.vad import SpeechDetector, runs, shifted, speech_probabilities, speech_spans, united, without
 from earmark.transcript import Span
 
 _BLOCK = 30.0  # seconds
@@ -82,8 +82,8 @@ def speechless(recording: Recording, spans: Sequence[Span], samples: Sequence[Pa
         spoken = voices
         if span.label in jingles:
             aired = recording.samples(span.start, span.end)
-            own = _shifted(_own_voice(jingles[span.label], aired), span.start)
-            spoken = without(united(voices + _shifted(_detected_voices(aired), span.start)), own)
+            own = shifted(_own_voice(jingles[span.label], aired), span.start)
+            spoken = without(united(voices + shifted(_detected_voices(aired), span.start)), own)
         result += without([span], spoken)
     return result
 
@@ -96,10 +96,6 @@ def vad_voices(probabilities: Samples) -> list[Span]:
 
 def _detected_voices(samples: Samples) -> list[Span]:
     return [Span(first * STEP, stop * STEP) for first, stop in runs(speech_in(samples))]
-
-
-def _shifted(spans: Sequence[Span], seconds: float) -> list[Span]:
-    return [Span(span.start + seconds, span.end + seconds) for span in spans]
 
 
 def _own_voice(jingle: Samples, aired: Samples) -> list[Span]:

@@ -93,3 +93,8 @@ def united(spans: Iterable[Span]) -> list[Span]:
     """In order, with those that overlap joined."""
     everything = [Span(-math.inf, math.inf)]
     return without(everything, without(everything, spans))
+
+
+def shifted(spans: Iterable[Span], seconds: float) -> list[Span]:
+    """So much later, and without their labels."""
+    return [Span(span.start + seconds, span.end + seconds) for span in spans]

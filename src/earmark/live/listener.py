@@ -10,7 +10,7 @@ import numpy as np
 
 from earmark.audio.decoding import RATE, Samples
 from earmark.audio.jingles import JingleFinder, vad_voices
-from earmark.audio.vad import speech_spans
+from earmark.audio.vad import shifted, speech_spans
 from earmark.live.agreement import Agreement
 from earmark.live.buffer import Buffer
 from earmark.live.language import SpokenLanguage
@@ -130,9 +130,9 @@ class Listener:
         new = Window((Span(max(0.0, self._agreement.until - start), clip.duration),))
         fresh = [word for word in found.words if (word.end or 0) > new.pieces[0].start]
         gaps = untranscribed(fresh, [new], clip.speech, _MISSED)
-        missed = [Span(gap.start + start, gap.end + start) for gap in gaps]
+        missed = shifted(gaps, start)
         timed = [word._replace(start=(word.start or 0) + start, end=(word.end or 0) + start) for word in found.words]
-        voices = [Span(span.start + start, span.end + start) for span in vad_voices(clip.speech)]
+        voices = shifted(vad_voices(clip.speech), start)
 
         def is_music(span: Span) -> bool:
             has_voice = any(voice.start < span.end and span.start < voice.end for voice in voices)
