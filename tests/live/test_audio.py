@@ -275,13 +275,26 @@ def test_speech_that_gives_no_words_is_reported(caplog):
     assert "no words were found in the speech from 0." in caplog.text
 
 
-@pytest.mark.models
-def test_with_parakeet_every_sentence_is_aired_once():
+@pytest.fixture(scope="module")
+def aired_by_parakeet():
     samples, words = open_recording(EXAMPLES / "bulletin.opus").samples(0, 30.5), []
     captioner = LiveCaptioner(model="parakeet", on_words=words.extend)
     for at in range(0, len(samples), RATE // 2):
         captioner.feed_audio(samples[at : at + RATE // 2])
     captioner.close()
+    return captioner, words
+
+
+@pytest.mark.models
+def test_with_parakeet_a_stream_has_few_word_errors(aired_by_parakeet):
+    captioner, words = aired_by_parakeet
+    script = [word for word in earmark.load(EXAMPLES / "bulletin.json").words if word.end < 30.5]
+    assert captioner.language == "en" and score_words(script, words).wer < 0.12
+
+
+@pytest.mark.models
+def test_with_parakeet_every_sentence_is_aired_once(aired_by_parakeet):
+    captioner, words = aired_by_parakeet
     keys = [word.text.lower() for word in words]
     phrases = ["good evening", "the town library has been saved", "seals are back", "for six weeks", "cross the bridge"]
     assert captioner.language == "en"
